@@ -1,0 +1,1 @@
+"""Scoring, baselines, tuning, experiments and reports."""

@@ -1,0 +1,1 @@
+"""Corpora, their analysis, and the Whoosh index that holds their counts."""

@@ -1,0 +1,101 @@
+"""Strings held as integer arrays over a table of the distinct values."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from .ragged import Array, offsets
+
+_END = b"\xff"  # never part of UTF-8
+
+
+class PackedStrings(Sequence[str]):
+    """A table of strings in two arrays, decoded only when asked for."""
+
+    def __init__(self, data: Array, start: Array) -> None:
+        self.data = data
+        self.start = start
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "PackedStrings":
+        encoded = [string.encode() + _END for string in strings]
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets(list(map(len, encoded))))
+
+    def __len__(self) -> int:
+        return len(self.start) - 1
+
+    def __getitem__(self, i: Any) -> Any:
+        if isinstance(i, slice):
+            return [self[j] for j in range(len(self))[i]]
+        i = range(len(self))[i]
+        return self.data[self.start[i] : self.start[i + 1] - 1].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return map(bytes.decode, self.data.tobytes().split(_END)[:-1])
+
+
+class Numbering:
+    """Numbers strings in the order in which they first come."""
+
+    def __init__(self) -> None:
+        self._ids: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def __call__(self, strings: Iterable[str]) -> Array:
+        return np.fromiter(map(self._ids.__getitem__, strings), np.int32)
+
+    def values(self) -> list[str]:
+        return list(self._ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i is `values[ids[i]]`. The values are distinct, and "" stands for none."""
+
+    ids: Array
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Column":
+        numbering = Numbering()
+        return cls(numbering(strings), numbering.values())
+
+    @classmethod
+    def constant(cls, value: str, rows: int) -> "Column":
+        return cls(np.zeros(rows, np.int32), [value] if rows else [])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return self.values[self.ids[row]]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(list(self.values).__getitem__, self.ids.tolist())
+
+    def take(self, rows: Array | slice) -> "Column":
+        """Those rows, with a table of only the values that they use."""
+        ids = self.ids[rows]
+        used = np.zeros(len(self.values), bool)
+        used[ids] = True
+        chosen = np.flatnonzero(used).tolist()
+        # Decoding a packed table whole is quicker once a good part of it is wanted.
+        values = list(self.values) if len(chosen) * 10 > len(used) else self.values
+        return Column((np.cumsum(used, dtype=np.int32) - 1)[ids], [values[i] for i in chosen])
+
+    def map(self, change: Callable[[str], str]) -> "Column":
+        """Each row changed, with one call for each distinct value."""
+        changed = Column.of(map(change, self.values))
+        return Column(changed.ids[self.ids], changed.values)
+
+    def apply(self, function: Callable[[str], Any], dtype: Any = np.int32) -> Array:
+        """A number for each row, with one call for each distinct value."""
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.ids]
+
+    def fill(self, other: "Column") -> "Column":
+        """This column, with `other`'s value in the rows where it has none."""
+        ids = np.where(self.apply(bool, bool), self.ids, other.ids + len(self.values))
+        return Column(ids, [*self.values, *other.values]).map(str).take(slice(None))

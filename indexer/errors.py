@@ -1,0 +1,34 @@
+"""The errors that users are meant to read."""
+
+from importlib.util import find_spec
+from os import PathLike
+
+
+class SensedexError(Exception):
+    """Something that the user can put right. The message says what, where and how."""
+
+
+class InputError(SensedexError):
+    """A file cannot be read as what it should be."""
+
+    def __init__(self, path: str | PathLike[str], line: int | None, problem: str) -> None:
+        super().__init__(path, line, problem)
+
+    def __str__(self) -> str:
+        path, line, problem = self.args
+        return f"{path}:{line}: {problem}" if line else f"{path}: {problem}"
+
+
+class DamagedError(SensedexError):
+    """A file that sensedex wrote is missing or has changed."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is damaged or missing; restore the index, or rebuild it (--force)"
+
+
+def require(extra: str, *modules: str) -> None:
+    """Stop with the install command unless the modules of an optional extra are there."""
+    if not all(map(find_spec, modules)):
+        raise SensedexError(
+            f'this needs the "{extra}" extra; in the sensedex folder, run: pip install ".[{extra}]"'
+        )

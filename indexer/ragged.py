@@ -1,0 +1,38 @@
+"""Runs of different lengths in flat arrays: run i is `start[i]:start[i + 1]`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def offsets(lengths: ArrayLike) -> Array:
+    """Where runs of these lengths start, and then where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def owners(start: Array) -> Array:
+    """For each element, the run that it is in."""
+    return np.repeat(np.arange(len(start) - 1, dtype=np.int32), np.diff(start))
+
+
+def spans(first: Array, end: Array) -> tuple[Array, Array]:
+    """The ranges `first[i]:end[i]` one after another, and the offsets of each in the result."""
+    lengths = end - first
+    start = offsets(lengths)
+    return np.arange(start[-1]) + np.repeat(first - start[:-1], lengths), start
+
+
+def pick(start: Array, runs: Array) -> tuple[Array, Array]:
+    """The elements of the chosen runs, and their new offsets."""
+    return spans(start[runs], start[runs + 1])
+
+
+def batches(start: Array, size: int) -> Iterator[slice]:
+    """Slices of whole runs that cover them all, with about `size` elements in each."""
+    cuts = np.searchsorted(start, np.arange(start[0] + size, start[-1], size)).tolist()
+    return (slice(*pair) for pair in pairwise(sorted({0, *cuts, len(start) - 1})))

@@ -1,0 +1,86 @@
+"""Inline tags: a sentence a line, in which `bank-2` is the word `bank` in its second sense."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from ..builder import CHUNK_TOKENS, compose
+from ..columns import Column
+from ..corpus import Corpus, Source
+from ..ragged import offsets, pick
+
+_OPENERS = '("[{“„«‘‚'
+_CLOSERS = ')"]}”“»’,;:!?.…'
+_TAGGED = re.compile(r"(.+)-[0-9]+")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def read_inline(lines: Iterable[str], source: Source) -> Iterator[Corpus]:
+    """Blank lines end texts, and a text is named after its first line."""
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    texts: list[int] = []
+    size = text = 0
+    for number, line in enumerate(lines, 1):
+        row = line.split()
+        text = (text or number) if row else 0
+        if row:
+            rows.append(row)
+            numbers.append(number)
+            texts.append(text)
+            size += len(row)
+        if size >= CHUNK_TOKENS:
+            yield _chunk(rows, numbers, texts, source)
+            rows, numbers, texts, size = [], [], [], 0
+    yield _chunk(rows, numbers, texts, source)
+
+
+def _chunk(rows: list[list[str]], numbers: list[int], texts: list[int], source: Source) -> Corpus:
+    strings = Column.of(chain.from_iterable(rows))
+    split = [_peel(compose(string)) for string in strings.values]
+    pieces = Column.of(chain.from_iterable(split))
+    chosen, string_start = pick(offsets(list(map(len, split))), strings.ids)
+    tokens = Column(pieces.ids[chosen], pieces.values)
+    spaced = np.zeros(len(tokens), np.int32)
+    spaced[string_start[1:] - 1] = 1
+    forms = tokens.map(_form)
+    targets = np.flatnonzero(tokens.apply(lambda token: _form(token) != token, bool))
+    words = forms.take(targets)
+    names, text_start = np.unique(np.array(texts, np.int64), return_index=True)
+    return Corpus(
+        sources=(source,),
+        text_source=np.zeros(len(names), np.int32),
+        text_name=Column.of(map(str, names.tolist())),
+        text_start=np.append(text_start, len(rows)),
+        sentence_line=np.array(numbers, np.int32),
+        sentence_start=string_start[offsets(list(map(len, rows)))],
+        form=forms,
+        space=Column(spaced, ["", " "]),
+        lemma=Column.constant("", len(tokens)),
+        pos=Column.constant("", len(tokens)),
+        target_token=targets,
+        target_id=Column.constant("", len(targets)),
+        target_word=words,
+        part_start=np.zeros(len(targets) + 1, np.int64),
+        gold_start=np.arange(len(targets) + 1),
+        part_token=np.zeros(0, np.int64),
+        gold_word=words,
+        gold_label=tokens.take(targets),
+        gold_gloss=Column.constant("", len(targets)),
+    )
+
+
+def _peel(string: str) -> list[str]:
+    """Split off the punctuation that people type against a word, as in `(bank-2),`."""
+    opened = string.lstrip(_OPENERS)
+    core = opened.rstrip(_CLOSERS)
+    if core == string or not core or ("." in core and opened == f"{core}." and _form(core) == core):
+        return [string]  # the last case is an abbreviation, such as U.S.
+    return [*string[: len(string) - len(opened)], core, *opened[len(core) :]]
+
+
+def _form(token: str) -> str:
+    tagged = "-" in token and _TAGGED.fullmatch(token)
+    return tagged[1] if tagged and _LETTER.search(tagged[1]) else token

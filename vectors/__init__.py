@@ -1,0 +1,1 @@
+"""Term, sense and context vectors, and the models that compare them."""
