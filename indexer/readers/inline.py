@@ -14,6 +14,7 @@ from ..ragged import offsets, pick
 _OPENERS = '("[{“„«‘‚'
 _CLOSERS = ')"]}”“»’,;:!?.…'
 _TAGGED = re.compile(r"(.+)-[0-9]+")
+_WHOLE = re.compile(r"[^.]+(\.[^.]+)+\.|\w*&\w+;")  # U.S., and the treebank's &percnt;
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -76,8 +77,8 @@ def _peel(string: str) -> list[str]:
     """Split off the punctuation that people type against a word, as in `(bank-2),`."""
     opened = string.lstrip(_OPENERS)
     core = opened.rstrip(_CLOSERS)
-    if core == string or not core or ("." in core and opened == f"{core}." and _form(core) == core):
-        return [string]  # the last case is an abbreviation, such as U.S.
+    if core == string or not core or (_WHOLE.fullmatch(string) and _form(core) == core):
+        return [string]
     return [*string[: len(string) - len(opened)], core, *opened[len(core) :]]
 
 
