@@ -1,0 +1,78 @@
+"""Running text to sentences and tokens, as character spans, with nothing to download."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+from sentencex import get_sentence_boundaries
+
+Span = tuple[int, int]
+
+MAX_SENTENCE = 1000
+"""Tokens. Text without any full stop is cut into sentences of this length."""
+
+_WINDOW = 20_000  # characters given to the sentence splitter at once, which keeps it linear
+
+# Scripts without spaces need a dictionary to find their words, so each character is a token.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--[{_UNSPACED}\p{{Katakana}}]]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\xad\u200c\u200d]*"
+_CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
+_TOKEN = regex.compile(
+    rf"""
+      (?!Mrs?\.|Ms\.|Dr\.|St\.)[A-Za-z]{{2,}}+(?=[ ,])     # most tokens, found quickly
+    | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
+    | (?:\p{{L}}\.){{2,}}(?!\w) | (?:Mrs?|Ms|Dr|St)\.
+    | \d+(?:[.,:]\d+)+
+    | (?<=\w){_CLITIC}
+    | [A-Za-z]{{2,6}}(?=(?i:n['’]t)\b)
+    | (?i:[cdjlmnst]|qu|un|[dnaegsu]{{1,3}}ll)['’](?=[aeiouhàâéèêîôœ])   # l'eau, dell'arte
+    | {_RUN}(?:(?!{_CLITIC})[-‐‑'’&]{_RUN})*
+    | \p{{Katakana}}[\p{{Katakana}}ー\p{{M}}]*
+    | \.{{2,}} | -{{2,}} | `` | ''
+    | \p{{Regional_Indicator}}{{2}}
+    | [^\s\x1c-\x1f\ufeff\u200b](?:[\p{{M}}\p{{Emoji_Modifier}}]|\u200d\p{{Extended_Pictographic}})*
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+# Wrapped prose goes on in lower case or after a comma. Other line ends also end the sentence.
+_LINE_END = regex.compile(r"(?>\r\n?|\n)(?:(?<!,\r?\n?)(?![ \t]*\p{Ll})|(?=[ \t]*[\r\n]))")
+
+
+def token_spans(text: str) -> list[Span]:
+    """Words, numbers, clitics (`do`, `n't`) and punctuation marks. Only spacing is left out."""
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def tokenise(text: str, language: str | None = None) -> list[list[Span]]:
+    """The sentences of a text, each as the spans of its tokens."""
+    spans = token_spans(text)
+    cuts = [bisect_left(spans, (end, 0)) for end in _sentence_ends(text, language or "en")]
+    return [
+        spans[start : min(start + MAX_SENTENCE, end)]
+        for first, end in pairwise([0, *cuts])
+        for start in range(first, end, MAX_SENTENCE)
+    ]
+
+
+def forms_and_spaces(text: str, spans: Sequence[Span]) -> tuple[list[str], list[str]]:
+    """A sentence's tokens, and what follows each: a single space for any spacing, or nothing."""
+    spaces = [" " if this[1] < following[0] else "" for this, following in pairwise(spans)]
+    return [text[start:end] for start, end in spans], [*spaces, " "]
+
+
+def _sentence_ends(text: str, language: str) -> Iterator[int]:
+    start = 0
+    for end in [*(match.end() for match in _LINE_END.finditer(text)), len(text)]:
+        while start < end:
+            window = text[start : min(start + _WINDOW, end)]
+            found = [part["end_index"] for part in get_sentence_boundaries(language, window)]
+            # The last sentence of a window may go on in the next one.
+            found = found[:-1]
+            yield from (start + offset for offset in found)
+            if start + len(window) == end:
+                break
+            start += found[-1] if found and found[-1] > _WINDOW // 2 else len(window)
+        yield end
+        start = end
