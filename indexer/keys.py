@@ -1,0 +1,143 @@
+"""Key files, which give the senses of a corpus's targets, or a system's answers, by id.
+
+A line is `id sense...` in the unified layout and `item id sense...` in Senseval's, where the item
+is the word or the text. A sense may carry a weight (`sense/4`), and `!!` starts a comment.
+"""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from .errors import InputError
+from .feedback import log
+from .files import PathName, read_lines, write_whole
+
+T = TypeVar("T")
+
+Key = dict[str, dict[str, float]]
+"""For each id, its labels and their weights."""
+
+_WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)")
+
+
+def read_key(path: PathName, encoding: str | None = None, known: Collection[str] = ()) -> Key:
+    """A key in either layout, which the ids that it should have (`known`) settle if given.
+
+    The first line for an id counts, and a line without a sense is no answer. Where two items of
+    a Senseval key use the same id, those ids are returned as `item id`.
+    """
+    rows = list(read_fields(path, encoding))
+    known = set(known)
+    start = 2 if _has_items([fields for _, fields in rows], known) else 1
+    rows = [(number, fields) for number, fields in rows if len(fields) > start]
+    items = defaultdict(set)
+    for _, fields in rows:
+        items[fields[start - 1]].add(fields[0])
+
+    key: Key = {}
+    repeats = []
+    for number, fields in rows:
+        name, qualified = fields[start - 1], " ".join(fields[:start])
+        if qualified in known or len(items[name]) > 1:
+            name = qualified
+        if name in key:
+            repeats.append(number)
+        else:
+            key[name] = _weights(fields[start:], path, number)
+    if repeats:
+        log.warning(
+            f"{path}:{repeats[0]}: an id comes again ({len(repeats):,} such lines in all); "
+            "the first line for an id counts"
+        )
+    return key
+
+
+def read_fields(path: PathName, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """The number and the fields of each line that holds more than a comment."""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if fields := unicodedata.normalize("NFC", line.partition("!!")[0]).split():
+            yield number, fields
+
+
+def match_ids(key: Mapping[str, T], ids: Iterable[str]) -> tuple[dict[str, T], list[str]]:
+    """A key's entries under the ids of a corpus, and the key's ids that fit none of those.
+
+    Ids are matched exactly, and then without accents wherever that leaves no doubt.
+    """
+    ids = dict.fromkeys(ids)
+    matched = {name: entry for name, entry in key.items() if name in ids}
+    if len(matched) == len(key):
+        return matched, []
+    free = _by_plain_spelling(name for name in ids if name not in key)
+    left_over = []
+    for plain, names in _by_plain_spelling(name for name in key if name not in ids).items():
+        if len(names) == len(free[plain]) == 1:
+            matched[free[plain][0]] = key[names[0]]
+        else:
+            left_over += names
+    return matched, left_over
+
+
+def write_key(
+    path: PathName,
+    key: Mapping[str, Mapping[str, float]],
+    items: Mapping[str, str] | None = None,
+    inputs: Iterable[PathName] = (),
+) -> None:
+    """Write the unified layout or, given each id's word or text in `items`, Senseval's.
+
+    Weights are written only where they differ, since the unified scorer knows none. White space
+    within an id or a label becomes `_`. No file among `inputs` is overwritten.
+    """
+    with write_whole(path, inputs=inputs) as file:
+        for name, weights in key.items():
+            if not weights:
+                continue
+            fields = [items[name], name.removeprefix(f"{items[name]} ")] if items else [name]
+            # A label such as 1/2 needs a weight after it, or it would be read as having one.
+            if len(set(weights.values())) > 1 or any(map(_WEIGHTED.fullmatch, weights)):
+                fields += (f"{label}/{float(weight)!r}" for label, weight in weights.items())
+            else:
+                fields += weights
+            file.write(" ".join("_".join(field.split()) for field in fields) + "\n")
+
+
+def _has_items(rows: list[list[str]], known: set[str]) -> bool:
+    """Whether the ids are in the second column."""
+    rows = [fields for fields in rows if len(fields) > 1]
+    firsts, seconds = ({fields[column] for fields in rows} for column in (0, 1))
+    in_first = len(firsts & known)
+    in_second = len(seconds & known) + sum(" ".join(fields[:2]) in known for fields in rows)
+    if in_first != in_second and max(in_first, in_second) * 2 >= len(rows):
+        return in_second > in_first
+    # Otherwise the second field is a sense if it looks like one or ends its line.
+    senses = sum(len(row) == 2 or "%" in row[1] or _weighted(row[1]) for row in rows)
+    return senses * 2 <= len(rows) and (len(seconds) >= len(firsts) or len(firsts) < len(rows))
+
+
+def _weighted(field: str) -> bool:
+    return "/" in field and bool(_WEIGHTED.fullmatch(field))
+
+
+def _weights(fields: list[str], path: PathName, line: int) -> dict[str, float]:
+    weights: dict[str, float] = {}
+    for field in fields:
+        if "/" in field and (match := _WEIGHTED.fullmatch(field)):
+            weight = float(match[2].replace(",", "."))
+            if not 0 <= weight < math.inf:
+                raise InputError(path, line, f"the weight in {field} must be a number from 0 up")
+            weights[match[1]] = weights.get(match[1], 0.0) + weight
+        else:
+            weights[field] = 1.0
+    return weights
+
+
+def _by_plain_spelling(names: Iterable[str]) -> defaultdict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        letters = "" if name.isascii() else unicodedata.normalize("NFD", name)
+        groups["".join(c for c in letters if not unicodedata.combining(c)) or name].append(name)
+    return groups
