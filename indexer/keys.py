@@ -4,7 +4,6 @@ A line is `id sense...` in the unified layout and `item id sense...` in Senseval
 is the word or the text. A sense may carry a weight (`sense/4`), and `!!` starts a comment.
 """
 
-import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -89,7 +88,7 @@ def write_key(
 ) -> None:
     """Write the unified layout or, given each id's word or text in `items`, Senseval's.
 
-    Weights are written only where they differ, since the unified scorer knows none. White space
+    Weights are written only where they matter, since the unified scorer knows none. White space
     within an id or a label becomes `_`. No file among `inputs` is overwritten.
     """
     with write_whole(path, inputs=inputs) as file:
@@ -97,8 +96,9 @@ def write_key(
             if not weights:
                 continue
             fields = [items[name], name.removeprefix(f"{items[name]} ")] if items else [name]
+            even = len(set(weights.values())) == 1 and sum(weights.values()) > 1 - 1e-9
             # A label such as 1/2 needs a weight after it, or it would be read as having one.
-            if len(set(weights.values())) > 1 or any(map(_WEIGHTED.fullmatch, weights)):
+            if not even or any(map(_weighted, weights)):
                 fields += (f"{label}/{float(weight)!r}" for label, weight in weights.items())
             else:
                 fields += weights
@@ -123,15 +123,16 @@ def _weighted(field: str) -> bool:
 
 
 def _weights(fields: list[str], path: PathName, line: int) -> dict[str, float]:
+    matches = [_WEIGHTED.fullmatch(field) if "/" in field else None for field in fields]
+    if not all(matches):
+        # As in Senseval's scorer, weights count only if every sense on the line has one.
+        return {m[1] if m else field: 1.0 for m, field in zip(matches, fields, strict=True)}
     weights: dict[str, float] = {}
-    for field in fields:
-        if "/" in field and (match := _WEIGHTED.fullmatch(field)):
-            weight = float(match[2].replace(",", "."))
-            if not 0 <= weight < math.inf:
-                raise InputError(path, line, f"the weight in {field} must be a number from 0 up")
-            weights[match[1]] = weights.get(match[1], 0.0) + weight
-        else:
-            weights[field] = 1.0
+    for match in filter(None, matches):
+        weight = float(match[2].replace(",", "."))
+        if not 0 <= weight < 1e100:
+            raise InputError(path, line, f"the weight in {match[0]} is negative or too large")
+        weights[match[1]] = weights.get(match[1], 0.0) + weight
     return weights
 
 

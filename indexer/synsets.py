@@ -49,6 +49,8 @@ _TOPICS = (
 LEXICOGRAPHER_FILES = tuple(f"{pos}.{topic}" for pos, some in _TOPICS for topic in some.split())
 
 _TYPE_NUMBERS = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
+# A definition may quote a phrase too, but does so in brackets or in the run of its words.
+_FIRST_EXAMPLE = re.compile(r'[;:] *"(?![^(]*\))|; *"')
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
@@ -95,6 +97,10 @@ class DataLine:
             for lemma, number in zip(map(str.lower, self.lemmas), self._fields[5::2], strict=False)
         )
 
+    def place(self, lemma: str) -> int:
+        """Which of the lemmas this one, in lower case, is."""
+        return [own.lower() for own in self.lemmas].index(lemma)
+
     def head_offset(self) -> str:
         """Where a satellite's head synset is."""
         return self._fields[self._fields.index("&", self._pointers) + 1]
@@ -109,5 +115,6 @@ class DataLine:
 
     def gloss(self) -> tuple[str, tuple[str, ...]]:
         """The definition and the examples."""
-        pieces = _QUOTED.split(self._gloss)
-        return "".join(pieces[::2]).strip().strip("; "), tuple(pieces[1::2])
+        match = _FIRST_EXAMPLE.search(self._gloss)
+        cut = match.start() if match else len(self._gloss)
+        return self._gloss[:cut].strip("; \r\n"), tuple(_QUOTED.findall(self._gloss, cut))

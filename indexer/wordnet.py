@@ -51,14 +51,9 @@ class WordNet:
         if keys := self._keys.get(word):
             return keys
         lemma, _, pos = word.lower().replace(" ", "_").rpartition(".")
-        start = f"{lemma}%"
         try:
-            keys = tuple(
-                [key for key in self._line_keys(self._line(offset, pos)) if key.startswith(start)][
-                    0
-                ]
-                for offset in self._offsets(lemma, pos)
-            )
+            lines = [self._line(offset, pos) for offset in self._offsets(lemma, pos)]
+            keys = tuple(self._line_keys(line)[line.place(lemma)] for line in lines)
         except (ValueError, LookupError):
             raise self._database.damaged(self._data[pos].name) from None
         if keys:
@@ -142,10 +137,13 @@ class WordNet:
         try:
             line = DataLine(text)
             lemma = line.lemmas[0].lower()
-            number = self._offsets(lemma, pos).index(line.offset) + 1
+            offsets = self._offsets(lemma, pos)
+            earlier = offsets[: offsets.index(line.offset)]
+            if line.kind == "s":  # NLTK numbers a word's satellites among themselves
+                earlier = [offset for offset in earlier if self._line(offset, pos).kind == "s"]
             return Synset(
                 f"{line.offset}-{pos}",
-                f"{lemma}.{line.kind}.{number:02}",
+                f"{lemma}.{line.kind}.{len(earlier) + 1:02}",
                 pos,
                 LEXICOGRAPHER_FILES[int(line.file_number)],
                 line.lemmas,
@@ -176,7 +174,7 @@ class WordNet:
 
 
 def find_wordnet(given: PathName | None = None, remembered: str | None = None) -> WordNet:
-    """The WordNet that the user gave, else the one an index remembers, else one in a usual place."""
+    """The WordNet that the user gave, else the one an index remembers, else the first found."""
     if given is not None:
         return WordNet(given)
     for place in chain([remembered] if remembered else [], usual_places()):
