@@ -1,18 +1,51 @@
-"""Files to a Corpus."""
+"""Files and folders to a Corpus."""
 
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ..corpus import Corpus, Source, concatenate
-from ..files import PathName, read_lines
-from .inline import read_inline
+from ..errors import InputError, SensedexError
+from ..feedback import log, progress
+from ..files import PathName
+from .folders import corpus_files, find_corpora
+from .formats import FORMATS, detect_format
+from .limits import check_tokens
+from .options import ReadOptions
+
+__all__ = ["FORMATS", "ReadOptions", "corpus_files", "detect_format", "read_chunks", "read_corpus"]
 
 
 def read_corpus(*paths: PathName, **options: Any) -> Corpus:
-    return concatenate(
-        chunk
-        for path in paths
-        for chunk in read_inline(
-            read_lines(path, options.get("encoding")),
-            Source(str(path), "inline", marks_texts=False),
-        )
-    )
+    """One corpus from files and folders in any format. The options are those of `ReadOptions`."""
+    return concatenate(read_chunks(*paths, **options))
+
+
+def read_chunks(*paths: PathName, **options: Any) -> Iterator[Corpus]:
+    """The same corpus in pieces, each from one file and of whole sentences."""
+    if not paths:
+        raise SensedexError("no corpus was given; name a file or a folder")
+    settings = ReadOptions(**options)
+    files = find_corpora(paths, settings)
+    for name in dict.fromkeys(files.values()):
+        alike = [path for path in files if files[path] == name]
+        which = alike[0] if len(alike) == 1 else f"{len(alike):,} files"
+        log.info(f"Reading {which} as {FORMATS[name].title}")
+    for path, name in progress(files.items(), "Reading", unit="file"):
+        yield from _read_file(path, name, settings)
+
+
+def _read_file(path: PathName, name: str, options: ReadOptions) -> Iterator[Corpus]:
+    format = FORMATS[name]
+    with Path(path).open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    source = Source(str(path), name, digest, format.wordnet, format.marks_texts)
+    tokens = 0
+    for chunk in format.read(path, source, options):
+        if not options.plain:
+            check_tokens(chunk, path)
+        tokens += chunk.tokens
+        yield chunk.without_gold() if options.unlabelled else chunk
+    if not tokens and not options.plain:
+        raise InputError(path, None, f"read as {format.title}, it has no sentences")

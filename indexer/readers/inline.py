@@ -1,21 +1,46 @@
 """Inline tags: a sentence a line, in which `bank-2` is the word `bank` in its second sense."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from ..builder import CHUNK_TOKENS, compose
 from ..columns import Column
 from ..corpus import Corpus, Source
+from ..files import PathName, read_lines
 from ..ragged import offsets, pick
+from .options import ReadOptions
 
 _OPENERS = '("[{“„«‘‚'
 _CLOSERS = ')"]}”“»’,;:!?.…'
 _TAGGED = re.compile(r"(.+)-[0-9]+")
 _WHOLE = re.compile(r"[^.]+(\.[^.]+)+\.|\w*&\w+;")  # U.S., and the treebank's &percnt;
 _LETTER = re.compile(r"[^\W\d_]")
+_NAME = re.compile(r"(?i:covid)-19|.+[A-Z].*|[A-Z]-\d+|.*-(19|20)\d\d")  # MiG-29, F-16, mid-1990
+
+MIN_TAGGED = 0.005
+"""The least share of tagged tokens that makes a text file a corpus."""
+
+
+def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpus]:
+    return read_inline(read_lines(path, options.encoding), source)
+
+
+def is_tagged(lines: Iterator[str]) -> bool:
+    """Whether some thousand lines have enough tags. `COVID-19` is none, but `MS-1` by `MS-2` is."""
+    while batch := list(islice(lines, 1000)):
+        text = "".join(line[:100_000] for line in batch)
+        strings = compose(text).split()
+        tokens = Counter(token for string in strings if "-" in string for token in _peel(string))
+        tags = [token for token in tokens if untagged(token) != token]
+        senses = Counter(map(untagged, tags))
+        sure = [tag for tag in tags if senses[untagged(tag)] > 1 or not _NAME.fullmatch(tag)]
+        if sure and sum(tokens[tag] for tag in sure) >= MIN_TAGGED * len(strings):
+            return True
+    return False
 
 
 def read_inline(lines: Iterable[str], source: Source) -> Iterator[Corpus]:
@@ -46,8 +71,8 @@ def _chunk(rows: list[list[str]], numbers: list[int], texts: list[int], source: 
     tokens = Column(pieces.ids[chosen], pieces.values)
     spaced = np.zeros(len(tokens), np.int32)
     spaced[string_start[1:] - 1] = 1
-    forms = tokens.map(_form)
-    targets = np.flatnonzero(tokens.apply(lambda token: _form(token) != token, bool))
+    forms = tokens.map(untagged)
+    targets = np.flatnonzero(tokens.apply(lambda token: untagged(token) != token, bool))
     words = forms.take(targets)
     names, text_start = np.unique(np.array(texts, np.int64), return_index=True)
     return Corpus(
@@ -77,11 +102,12 @@ def _peel(string: str) -> list[str]:
     """Split off the punctuation that people type against a word, as in `(bank-2),`."""
     opened = string.lstrip(_OPENERS)
     core = opened.rstrip(_CLOSERS)
-    if core == string or not core or (_WHOLE.fullmatch(string) and _form(core) == core):
+    if core == string or not core or (_WHOLE.fullmatch(string) and untagged(core) == core):
         return [string]
     return [*string[: len(string) - len(opened)], core, *opened[len(core) :]]
 
 
-def _form(token: str) -> str:
+def untagged(token: str) -> str:
+    """`bank` from `bank-2`. Other tokens, such as `1994-95`, come back as they are."""
     tagged = "-" in token and _TAGGED.fullmatch(token)
     return tagged[1] if tagged and _LETTER.search(tagged[1]) else token

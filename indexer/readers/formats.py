@@ -1,0 +1,125 @@
+"""The formats that can be read, and how a file's own is told."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path, PurePath
+
+from ..corpus import Corpus, Source
+from ..errors import InputError, SensedexError
+from ..files import PathName, open_bytes, read_lines
+from .inline import is_tagged
+from .limits import check_packing
+from .options import ReadOptions
+
+HEAD = 2**16
+"""Bytes of a file that tell its format."""
+
+
+class NotCorpusError(InputError):
+    """A file that is an error when it is named, and is passed over in a folder."""
+
+    @property
+    def reason(self) -> str:
+        return self.args[2].partition(";")[0]
+
+
+@dataclass(frozen=True)
+class Format:
+    module: str
+    """Has `read(path, source, options)`, and is imported when a file needs it."""
+    title: str
+    opening: str = ""
+    """A pattern for how such a file starts, after any XML prologue."""
+    suffixes: tuple[str, ...] = ()
+    wordnet: bool = False
+    marks_texts: bool = True
+
+    def read(self, path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpus]:
+        return import_module(f".{self.module}", __package__).read(path, source, options)
+
+
+_CONLLU = r"(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}"
+
+# The first that fits is taken.
+FORMATS = {
+    "semcor": Format("semcor", "SemCor", r"<context(file)?\b", wordnet=True),
+    "lexical-sample": Format("lexical_sample", "a lexical sample", r"(<corpus\b.*)?<lexelt\b"),
+    "unified": Format("all_words", "unified XML", r"<corpus\b(?=.*<text\b).*<wf\b", wordnet=True),
+    "all-words": Format("all_words", "all-words XML", r"<corpus\b.*<text\b", wordnet=True),
+    "pml": Format("pml", "PML", r"<mdata\b"),
+    "csts": Format("csts", "CSTS", r"<csts\b"),
+    "conllu": Format("conllu", "CoNLL-U", _CONLLU, (".conllu",), marks_texts=False),
+    "table": Format("table", "a table", suffixes=(".xlsx", ".csv", ".tsv", ".jsonl")),
+    "inline": Format("inline", "text with inline tags", marks_texts=False),
+    "plain": Format("plain", "plain text", marks_texts=False),
+}
+
+_PROLOGUE = re.compile(
+    r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^[>]*(?:\[.*?])?\s*>)\s*)*"
+)
+_PML_LAYER = re.compile(r"<[wat]data\b")
+_UTF16 = (b"\xff\xfe", b"\xfe\xff")
+
+
+def detect_format(path: PathName, options: ReadOptions | None = None) -> str:
+    """The name of a file's format: the one in the options, or else the one that it looks like."""
+    options = options or ReadOptions()
+    if options.format and options.format not in FORMATS:
+        raise SensedexError(f"unknown format {options.format!r}; choose from {', '.join(FORMATS)}")
+    check_file(path)
+    head = read_head(path)
+    if not (head.strip() or len(head) > HEAD // 4 or options.plain):
+        raise NotCorpusError(path, None, "the file is empty")
+    return options.format or _by_looks(path, head) or _kind_of_text(path, head, options)
+
+
+def check_file(path: PathName) -> None:
+    """Stop unless this is a file that can be read, and more than once."""
+    if not Path(path).exists():
+        raise InputError(path, None, "no such file or folder")
+    if not Path(path).is_file():
+        raise NotCorpusError(path, None, "not an ordinary file; save it as one first")
+    try:
+        check_packing(path)
+    except OSError as error:
+        raise InputError(path, None, f"cannot be read ({error.strerror})") from None
+
+
+def read_head(path: PathName) -> str:
+    """How a file starts, in which ASCII can be trusted whatever the encoding is."""
+    with open_bytes(path) as file:
+        head = file.read(HEAD)
+    return head.decode("utf-16" if head.startswith(_UTF16) else "utf-8-sig", "replace")
+
+
+def unpacked_name(path: PathName) -> str:
+    return PurePath(path).name.lower().removesuffix(".gz")
+
+
+def _by_looks(path: PathName, head: str) -> str | None:
+    body = _PROLOGUE.sub("", head, count=1)
+    for name, format in FORMATS.items():
+        if format.opening and re.match(format.opening, body, re.DOTALL):
+            return name
+    for name, format in FORMATS.items():
+        if unpacked_name(path).endswith(format.suffixes):
+            return name
+    if _PML_LAYER.match(body):
+        raise NotCorpusError(path, None, "a PML layer without lemmas; give the .m file")
+    if body != head.lstrip() or unpacked_name(path).endswith(".xml"):
+        raise NotCorpusError(path, None, "markup of an unknown kind; name its --format")
+    return None
+
+
+def _kind_of_text(path: PathName, head: str, options: ReadOptions) -> str:
+    if "\0" in head and not options.encoding:
+        kinds = "unpack it, save it as text, .xlsx or .csv, or pass --encoding"
+        raise NotCorpusError(path, None, f"not a text file; {kinds}")
+    if not options.wants_gold:
+        return "plain"
+    if not is_tagged(read_lines(path, options.encoding)):
+        hint = "give plain text with --unlabelled, or insist with --format inline"
+        raise NotCorpusError(path, None, f"next to no sense tags such as bank-2; {hint}")
+    return "inline"
