@@ -46,6 +46,7 @@ def _read_file(path: PathName, name: str, options: ReadOptions) -> Iterator[Corp
         if not options.plain:
             check_tokens(chunk, path)
         tokens += chunk.tokens
-        yield chunk.without_gold() if options.unlabelled else chunk
+        if chunk.tokens:
+            yield chunk.without_gold() if options.unlabelled else chunk
     if not tokens and not options.plain:
         raise InputError(path, None, f"read as {format.title}, it has no sentences")

@@ -47,7 +47,7 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
 
 
 def _fields(token: dict[str, str]) -> tuple[str, ...]:
-    """`<l>` is the annotators'. A tagger's `<MDl>` may stand in as a lemma, but never as a sense."""
+    """`<l>` is the annotators'. A tagger's `<MDl>` may stand in as a lemma, never as a sense."""
     lemma = token.get("l") or split_lemma(token.get("MDl", ""))[0]
     return token["form"], token["space"], lemma, token.get("t") or token.get("MDt", ""), ""
 

@@ -25,7 +25,7 @@ _KEY = re.compile(r"[^.].*[._-](keys?|gold)(\.txt)?|keys?(\.txt)?")
 
 
 def with_key(chunks: Iterator[Corpus], path: PathName, options: ReadOptions) -> Iterator[Corpus]:
-    """A file's chunks with their gold senses: from `--key`, its own, or those of a key beside it."""
+    """A file's chunks with their gold senses: from `--key`, its own, or from a key beside it."""
     first = next(chunks)
     if not options.wants_gold or (first.labelled.any() and not options.key):
         yield from chain([first], chunks)

@@ -30,15 +30,17 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
 
 
 def is_tagged(lines: Iterator[str]) -> bool:
-    """Whether some thousand lines have enough tags. `COVID-19` is none, but `MS-1` by `MS-2` is."""
-    while batch := list(islice(lines, 1000)):
-        text = "".join(line[:100_000] for line in batch)
-        strings = compose(text).split()
-        tokens = Counter(token for string in strings if "-" in string for token in _peel(string))
-        tags = [token for token in tokens if untagged(token) != token]
+    """Whether there are enough tags. `COVID-19` is none, but `MS-1` is if `MS-2` occurs too."""
+    tags: Counter[str] = Counter()
+    total = 0
+    while batch := [line[:100_000] for line in islice(lines, 1000)]:
+        strings = "".join(batch).split()
+        total += len(strings)
+        tokens = (token for string in strings if "-" in string for token in _peel(string))
+        tags.update(token for token in tokens if untagged(token) != token)
         senses = Counter(map(untagged, tags))
         sure = [tag for tag in tags if senses[untagged(tag)] > 1 or not _NAME.fullmatch(tag)]
-        if sure and sum(tokens[tag] for tag in sure) >= MIN_TAGGED * len(strings):
+        if sure and sum(tags[tag] for tag in sure) >= MIN_TAGGED * total:
             return True
     return False
 

@@ -118,14 +118,19 @@ def _running_text(element: Element, text: str, marks: list[_Mark]) -> str:
         name = name_of(child)
         if name in ("head", "sat") and (form := text_of(child)):
             inner = "".join(child.itertext())
-            text += " " * inner[0].isspace()
+            text += " " * (inner[0].isspace() or _runs_on(text[-1:]))
             marks.append(_Mark(len(text), len(text) + len(form), child))
-            text += form + " " * inner[-1].isspace()
+            text += form + " " * (inner[-1].isspace() or _runs_on((child.tail or "")[:1]))
         else:
             gap = "\n\n" if name in _BLOCKS else ""
             text = _running_text(child, text + gap, marks) + gap
         text += _clean(child.tail)
     return text
+
+
+def _runs_on(neighbour: str) -> bool:
+    """Senseval-2 has lost many of the spaces beside its heads."""
+    return neighbour.isascii() and neighbour.isalnum()
 
 
 def _clean(text: str | None) -> str:

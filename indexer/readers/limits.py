@@ -11,7 +11,7 @@ MAX_TOKEN = 10_000
 
 MAX_UNPACKED = 64 * 2**20
 MAX_PACKING = 200
-"""A gzip file may unpack to `MAX_UNPACKED` bytes, or to this many times its size if that is more."""
+"""A gzip file may unpack to `MAX_UNPACKED` bytes, or to this many times its size if larger."""
 
 
 def check_packing(path: PathName) -> None:

@@ -13,7 +13,7 @@ _NOTES = re.compile(r"(?<=.)(?:`|_[:;,^]).*", re.DOTALL)
 
 @lru_cache(2**16)
 def split_lemma(lemma: str) -> tuple[str, str]:
-    """The word and the label, as `tisíc` and `tisíc-1` from ``tisíc-1`1000``. Most have no label."""
+    """The word and any label, as `tisíc` and `tisíc-1` from ``tisíc-1`1000``."""
     label = _NOTES.sub("", lemma)
     word = untagged(label)
     return word, label if word != label else ""
