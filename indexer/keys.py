@@ -2,6 +2,7 @@
 
 A line is `id sense...` in the unified layout and `item id sense...` in Senseval's, where the item
 is the word or the text. A sense may carry a weight (`sense/4`), and `!!` starts a comment.
+So does a `#` that stands first on its line.
 """
 
 import re
@@ -19,6 +20,7 @@ T = TypeVar("T")
 Key = dict[str, dict[str, float]]
 """For each id, its labels and their weights."""
 
+_DIGIT = re.compile(r"\d")
 _WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)")
 
 
@@ -29,9 +31,15 @@ def read_key(path: PathName, encoding: str | None = None, known: Collection[str]
     a Senseval key use the same id, those ids are returned as `item id`.
     """
     rows = list(read_fields(path, encoding))
+    if rows and all(len(fields) == 1 for _, fields in rows):
+        problem = "expected an id and its senses, separated by spaces or tabs"
+        raise InputError(path, rows[0][0], problem)
     known = set(known)
     start = 2 if _has_items([fields for _, fields in rows], known) else 1
     rows = [(number, fields) for number, fields in rows if len(fields) > start]
+    if heading := _heading([fields[start - 1] for _, fields in rows], known):
+        log.warning(f"{path}: took what stands above line {rows[heading][0]} for a heading")
+        del rows[:heading]
     items = defaultdict(set)
     for _, fields in rows:
         items[fields[start - 1]].add(fields[0])
@@ -57,7 +65,8 @@ def read_key(path: PathName, encoding: str | None = None, known: Collection[str]
 def read_fields(path: PathName, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
     """The number and the fields of each line that holds more than a comment."""
     for number, line in enumerate(read_lines(path, encoding), 1):
-        if fields := unicodedata.normalize("NFC", line.partition("!!")[0]).split():
+        fields = unicodedata.normalize("NFC", line.partition("!!")[0]).split()
+        if fields and fields[0] != "#":
             yield number, fields
 
 
@@ -116,6 +125,13 @@ def _has_items(rows: list[list[str]], known: set[str]) -> bool:
     # Otherwise the second field is a sense if it looks like one or ends its line.
     senses = sum(len(row) == 2 or "%" in row[1] or _weighted(row[1]) for row in rows)
     return senses * 2 <= len(rows) and (len(seconds) >= len(firsts) or len(firsts) < len(rows))
+
+
+def _heading(ids: list[str], known: set[str]) -> int:
+    """How many lines at the top are a title or column names: those unlike all the other ids."""
+    real = [name in known or bool(_DIGIT.search(name)) for name in ids]
+    first = real.index(True) if any(real) else 0
+    return first if all(real[first:]) and first * 2 < len(ids) else 0
 
 
 def _weighted(field: str) -> bool:

@@ -37,6 +37,8 @@ def uninflect(form: str, pos: str, exceptions: Mapping[str, Sequence[str]]) -> l
     """A form and the base forms that it might have, whether or not they are words."""
     if form in exceptions:
         return [form, *exceptions[form]]
+    if pos == "n" and (len(form) <= 2 or form.endswith("ss")):
+        return [form]  # `us` is no plural of `u`, nor `boss` of `Bos`
     bases = [form.removesuffix(old) + new for old, new in _SUFFIXES[pos] if form.endswith(old)]
     return [form, *bases]
 

@@ -50,7 +50,7 @@ LEXICOGRAPHER_FILES = tuple(f"{pos}.{topic}" for pos, some in _TOPICS for topic 
 
 _TYPE_NUMBERS = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 # A definition may quote a phrase too, but does so in brackets or in the run of its words.
-_FIRST_EXAMPLE = re.compile(r'[;:] *"(?![^(]*\))|; *"')
+_FIRST_EXAMPLE = re.compile(r'; *"|(?:[;,] e\.g\.,?|[:,]) *"(?![^(]*\))')
 _QUOTED = re.compile(r'"([^"]*)"')
 
 

@@ -1,0 +1,83 @@
+"""WordNet as a dictionary: what it says about a form, a word, a sense or a synset."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .sensekeys import key_word, normalise_key
+from .synsets import RELATIONS, Synset
+from .wordnet import WordNet
+
+_SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One sense of a word."""
+
+    word: str
+    number: int
+    """Its place among the word's senses, from 1."""
+    sense: str
+    """Its key."""
+    tag_count: int
+    synset: Synset
+    relations: dict[str, list[Synset]]
+    """The related synsets by the relation's name. Look up one of their keys to follow it."""
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "word": self.word,
+            "number": self.number,
+            "sense": self.sense,
+            "synset": self.synset.name,
+            "tag_count": self.tag_count,
+            "lexicographer_file": self.synset.lexicographer_file,
+            "lemmas": list(self.synset.lemmas),
+            "gloss": self.synset.definition,
+            "examples": list(self.synset.examples),
+            "relations": {
+                name: [synset.name for synset in synsets]
+                for name, synsets in self.relations.items()
+            },
+        }
+
+
+def look_up(wordnet: WordNet, query: str) -> list[Entry]:
+    """The senses of a form (`banks`), a word (`bank.n`), a key, or a synset (`bank.n.01`)."""
+    return [_entry(wordnet, key) for key in _keys(wordnet, query.strip().lower())]
+
+
+def suggestions(wordnet: WordNet, query: str, limit: int = 5) -> list[str]:
+    """The lemmas that are spelt most like a query."""
+    from rapidfuzz import distance, process
+
+    lemmas = list(dict.fromkeys(word[:-2].replace("_", " ") for word in wordnet.words()))
+    scorer = distance.OSA.normalized_similarity
+    found = process.extract(
+        query.lower()[:100], lemmas, scorer=scorer, limit=limit, score_cutoff=0.7
+    )
+    return [lemma for lemma, _, _ in found]
+
+
+def _keys(wordnet: WordNet, query: str) -> list[str]:
+    if query in wordnet:
+        return [normalise_key(query)]
+    if match := _SYNSET_NAME.fullmatch(query.replace(" ", "_")):
+        lemma, kind, number = match.groups()
+        keys = wordnet.keys(f"{lemma}.{kind.replace('s', 'a')}")
+        senses = [key for key in keys if kind != "s" or "%5" in key]
+        return senses[int(number) - 1 : int(number)]
+    form, _, pos = query.rpartition(".")
+    words = [f"{lemma}.{pos}" for lemma in wordnet.base_forms(form, pos)]
+    return [key for word in words or wordnet.readings(query) for key in wordnet.keys(word)]
+
+
+def _entry(wordnet: WordNet, key: str) -> Entry:
+    word, synset = key_word(key), wordnet.synset(key)
+    related: dict[str, list[Synset]] = {name: [] for name in RELATIONS.values()}
+    for name, other in synset.relations:
+        related.setdefault(name, []).append(wordnet.synset_by_id(other))
+    relations = {name: synsets for name, synsets in related.items() if synsets}
+    number = wordnet.keys(word).index(key) + 1
+    return Entry(word, number, key, wordnet.tag_count(key), synset, relations)

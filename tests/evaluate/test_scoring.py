@@ -1,0 +1,133 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sensedex.evaluate.scoring import GRAINS, Score, credit, read_sense_map, score, score_files
+from sensedex.indexer.errors import InputError, SensedexError
+from sensedex.indexer.keys import read_key
+
+SAMPLE = "senseval3-lexical-sample"
+
+
+@pytest.fixture(scope="module")
+def sense_map(tmp_path_factory):
+    path = tmp_path_factory.mktemp("map") / "sensemap"
+    path.write_text("1b 2 1\n2\n1ax 3 1a 2 1\n1\n1a 2 1\n1ay 3 1a 2 1\n")
+    return read_sense_map(path)
+
+
+@pytest.mark.parametrize(
+    ("system", "rates"),
+    [
+        ("WNFirstsense", (65.19, 65.19, 65.19)),
+        ("MFS_semcor", (65.85, 63.84, 64.83)),
+        ("syntagrank", (71.67, 71.67, 71.67)),
+        ("lmms", (75.43, 75.43, 75.43)),
+        ("bem", (78.97, 78.97, 78.97)),
+        ("esc", (80.69, 80.67, 80.68)),
+    ],
+)
+def test_published_systems_get_the_unified_scorers_figures(data, system, rates):
+    result = score_files(data / "unified/ALL.gold.key.txt", data / f"unified/systems/{system}.key")
+    assert result.instances == 7253
+    assert tuple(round(100 * r, 2) for r in (result.precision, result.recall, result.f1)) == rates
+
+
+@pytest.mark.parametrize(
+    ("folder", "gold", "answers", "grain", "counts"),
+    [
+        ("unified", "ALL.gold.key.txt", "systems/WNFirstsense.key", "fine", (7253, 7253, 4728)),
+        ("unified", "ALL.gold.key.txt", "systems/MFS_semcor.key", "fine", (7253, 7031, 4630)),
+        ("semeval2007-coarse", "dataset21.test.key", "fs_baseline.key", "fine", (2269, 2269, 1790)),
+        (SAMPLE, "English-dev.key", "English.answer", "fine", (1985, 1985, 1246)),
+        (SAMPLE, "English-dev.key", "English.answer", "mixed", (1985, 1985, 1374.92)),
+        (SAMPLE, "English-dev.key", "English.answer", "coarse", (1985, 1985, 1424)),
+        (SAMPLE, "English-dev.key", "English.baseline", "fine", (1985, 1985, 1061)),
+        (SAMPLE, "English-dev.key", "English.baseline", "mixed", (1985, 1985, 1211)),
+        (SAMPLE, "English-dev.key", "English.baseline", "coarse", (1985, 1985, 1267)),
+        (SAMPLE, "Spanish-dev.key", "Spanish.answer", "fine", (2107, 2107, 1692)),
+    ],
+)
+def test_counts_are_those_of_the_official_scorers(data, folder, gold, answers, grain, counts):
+    sense_map = data / SAMPLE / "English.sensemap" if "English" in gold else None
+    result = score_files(data / folder / gold, data / folder / answers, sense_map, grain)
+    assert (result.instances, result.attempted, round(result.correct, 2)) == counts
+
+
+def test_each_data_set_within_all_scores_as_it_does_alone(data):
+    answers = read_key(data / "unified/systems/MFS_semcor.key")
+    result = score(read_key(data / "unified/ALL.gold.key.txt"), answers)
+    assert len(result.by_dataset) == 5
+    for name, part in result.by_dataset.items():
+        own = {key.removeprefix(f"{name}."): answer for key, answer in answers.items()}
+        assert part == score(read_key(data / f"unified/{name}.gold.key.txt"), own)
+    # The sizes that Raganato and colleagues give.
+    sizes = {pos: part.instances for pos, part in result.by_pos.items()}
+    assert sizes == {"n": 4300, "v": 1652, "a": 955, "r": 346}
+
+
+def test_parts_of_speech_come_from_the_ids_of_a_lexical_sample():
+    gold = {"ask.v.bnc.1": ["1"], "line-n.w7:1": ["cord"], "7": ["U"]}
+    result = score(gold, {"ask.v.bnc.1": {"1": 1}})
+    assert result.by_pos == {"n": Score(1, 0, 0), "v": Score(1, 1, 1), "other": Score(1, 0, 0)}
+    assert result.by_dataset == {}
+
+
+@pytest.mark.parametrize(
+    ("gold", "answer", "fine", "mixed", "coarse"),
+    [
+        (["1a"], {"1ax": 1}, 0, 1, 1),
+        (["1ax"], {"1": 1}, 0, 1 / 6, 1),
+        (["1ax", "1ay"], {"1a": 1}, 0, 2 / 3, 1),
+        (["1a"], {"1b": 1}, 0, 0, 1),
+        (["1a", "2"], {"2": 3, "1b": 1}, 0.75, 0.75, 1),
+        (["U"], {"U": 1, "2": 1}, 0.5, 0.5, 0.5),
+        (["2"], {}, 0, 0, 0),
+        (["any%3:00:00:some(a):00"], {"any%5:00:00:some:00": 1}, 1, 1, 1),
+    ],
+)
+def test_credit_at_each_grain(sense_map, gold, answer, fine, mixed, coarse):
+    earned = [credit(gold, answer, sense_map, grain) for grain in ("fine", "mixed", "coarse")]
+    assert earned == pytest.approx([fine, mixed, coarse])
+
+
+def test_weights_that_fall_short_of_one_leave_the_rest_unattempted():
+    result = score({"t1": ["a"], "t2": ["a"]}, {"t1": {"a": 0.25, "b": 0.25}, "t9": {"a": 1}})
+    assert result.record() == {
+        "instances": 2,
+        "attempted": 0.5,
+        "correct": 0.25,
+        "precision": 0.5,
+        "recall": 0.125,
+        "f1": 0.2,
+        "coverage": 0.25,
+    }
+
+
+def test_no_answers_score_zero():
+    assert set(score({}, {}).record().values()) == {0}
+
+
+senses = st.sampled_from(["1", "1a", "1b", "1ax", "1ay", "2", "U"])
+
+
+@given(gold=st.sets(senses, min_size=1), answer=st.dictionaries(senses, st.floats(0, 9)))
+def test_a_coarser_grain_never_earns_less(sense_map, gold, answer):
+    fine, coarse, mixed = (credit(gold, answer, sense_map, grain) for grain in GRAINS)
+    assert 0 <= fine <= mixed <= coarse <= min(1, sum(answer.values()))
+
+
+def test_a_grain_other_than_fine_asks_for_a_sense_map():
+    with pytest.raises(SensedexError, match="--sense-map"):
+        score({}, {}, grain="coarse")
+
+
+def test_a_malformed_sense_map_is_refused_with_its_line(tmp_path):
+    (tmp_path / "map").write_text("1a 2 1\n1b 1\n")
+    with pytest.raises(InputError, match="map:2: expected a sense"):
+        read_sense_map(tmp_path / "map")
+
+
+def test_answers_for_another_test_set_are_refused(data):
+    with pytest.raises(InputError, match="same test set"):
+        score_files(data / "unified/senseval2.gold.key.txt", data / "unified/systems/bem.key")
