@@ -1,15 +1,13 @@
 """Plain text, which has no senses: it adds counts and searchable sentences."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..builder import CorpusBuilder
 from ..corpus import Corpus, Source
 from ..files import PathName, read_lines
 from ..tokenise import forms_and_spaces, tokenise
-
-if TYPE_CHECKING:
-    from .options import ReadOptions
+from .options import ReadOptions
 
 BLOCK = 100_000
 """Characters after which a paragraph is cut at its next line end."""
@@ -38,7 +36,7 @@ def paragraphs(lines: Iterable[str]) -> Iterator[Paragraph]:
         yield Paragraph("".join(held), offset, first)
 
 
-def read(path: PathName, source: Source, options: "ReadOptions") -> Iterator[Corpus]:
+def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpus]:
     """A paragraph is a text, named after its first line."""
     builder = CorpusBuilder(source)
     for text, _, line in paragraphs(read_lines(path, options.encoding)):

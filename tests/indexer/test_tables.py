@@ -1,0 +1,214 @@
+import csv
+import datetime
+import io
+import json
+from importlib.resources import files
+from unicodedata import normalize
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sensedex.indexer.errors import InputError
+from sensedex.indexer.readers import read_corpus
+from sensedex.indexer.spreadsheet import write_csv
+
+ROWS = [
+    ["sentence", "word", "sense"],
+    ["At the café, she sat on the bank.", "bank", 1],
+    ['"Banks lend", he said; and left.', "bank", 2],
+    ["The cranes flew.", "crane", ""],
+]
+EXPECTED = [
+    (ROWS[1][0], "bank", "bank", ["1"]),
+    (ROWS[2][0], "Banks", "bank", ["2"]),
+    (ROWS[3][0], "cranes", "crane", []),
+]
+
+
+def targets(corpus):
+    return [
+        (
+            corpus.sentence(corpus.target_sentence[i]),
+            corpus.form[corpus.target_token[i]],
+            corpus.target_word[i],
+            [sense.label for sense in corpus.gold(i)],
+        )
+        for i in range(corpus.targets)
+    ]
+
+
+def delimited(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="table.csv", **options):
+        (tmp_path / name).write_bytes((text if isinstance(text, str) else delimited(text)).encode())
+        return read_corpus(tmp_path / name, **options)
+
+    return read
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(*sheets, merged=()):
+        book = openpyxl.Workbook()
+        for rows in sheets:
+            sheet = book.create_sheet()
+            for row in rows:
+                sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+        book.save(tmp_path / "table.xlsx")
+        return read_corpus(tmp_path / "table.xlsx")
+
+    return workbook
+
+
+SAVED = {
+    "clean.csv": delimited(ROWS),
+    "excel.csv": "\ufeffsep=;\r\n" + delimited(ROWS, ";"),
+    "title.csv": delimited([["My senses"], [], [" TEXT", "Lemma", "Label"], *ROWS[1:], ["", ""]]),
+    "joined.csv": delimited(ROWS[:2] + ROWS[:1] + ROWS[2:]),
+    "pandas.csv": delimited(ROWS).replace(",1", ",1.0").replace(",2", ",2.0"),
+    "r.csv": delimited(ROWS).replace("crane,", "crane,NA"),
+    "capital.csv": delimited(ROWS).replace(",bank,1", ",Bank,1"),
+    "decomposed.csv": normalize("NFD", delimited(ROWS)),
+    "quoted.tsv": delimited(ROWS, "\t"),
+    "unquoted.tsv": "".join("\t".join(map(str, row)) + "\n" for row in ROWS),
+    "records.jsonl": "\n".join(json.dumps(dict(zip(ROWS[0], r, strict=True))) for r in ROWS[1:]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(read, name):
+    assert targets(read(SAVED[name], name)) == EXPECTED
+
+
+def test_every_sheet_with_the_columns_is_read(workbook, caplog):
+    corpus = workbook([["Notes"]], [["Title"], [], *ROWS[:2]], [ROWS[0], *ROWS[2:]])
+    assert targets(corpus) == EXPECTED
+    assert "passed over the sheet" in caplog.text
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows(workbook):
+    corpus = workbook([ROWS[0], ["A bank.", "bank", 1], ["My bank."]], merged=["B2:B3", "C2:C3"])
+    assert [row[2:] for row in targets(corpus)] == [("bank", ["1"])] * 2
+
+
+def test_a_label_that_became_a_date_is_refused(workbook):
+    with pytest.raises(InputError, match=r"xlsx:2: the sense has become a date"):
+        workbook([ROWS[0], ["A bank.", "bank", datetime.date(2020, 1, 2)]])
+
+
+def test_other_headings_and_czech_inflections(read):
+    rows = [["Věta", "Slovo", "Význam"], ["Peníze jsou v bankách.", "banka", "1"]]
+    columns = {"sentence": "věta", "word": "Slovo", "sense": "Význam"}
+    assert targets(read(rows, columns=columns, language="cs"))[0][1:] == ("bankách", "banka", ["1"])
+    with pytest.raises(InputError, match=r"'Věta'.*--columns sentence=NAME"):
+        read(rows)
+
+
+def test_rows_that_share_a_sentence_are_one_sentence_and_a_text(read):
+    text = "The bank by the bank gave up."
+    corpus = read(
+        [
+            ["sentence", "word", "sense", "start", "form", "gloss"],
+            [text, "bank", "river", "16", "", "a shore"],
+            ["A river-bank.", "bank", "river", "", "", ""],
+            [f"  {text}", "bank", "money", "6", "", ""],
+            [text, "give up", "stop", "", "gave up", ""],
+            [text, "give up", "yield", "", "gave up", ""],
+        ]
+    )
+    assert (corpus.texts, corpus.sentences) == (2, 2)
+    assert corpus.target_token.tolist() == [1, 4, 5, 10]
+    assert corpus.part_token.tolist() == [6]
+    assert [row[3] for row in targets(corpus)] == [
+        ["money"],
+        ["river"],
+        ["stop", "yield"],
+        ["river"],
+    ]
+    assert corpus.gold_gloss[1] == "a shore"
+    assert corpus.sentence(1) == "A river-bank."
+
+
+def test_rows_without_a_start_take_a_repeated_word_in_order_with_a_notice(read, caplog):
+    corpus = read([ROWS[0], ["Banks by a bank.", "bank", "x"], ["Banks by a bank.", "bank", "y"]])
+    assert [(row[1], row[3]) for row in targets(corpus)] == [("Banks", ["x"]), ("bank", ["y"])]
+    assert "line 2, line 3" in caplog.text
+
+
+def test_a_concordance_stands_for_the_sentence(read):
+    rows = [["The", "banks", "by the river .", "a"], ["The banks by the", "river", ".", "b"]]
+    corpus = read([["left", "match", "right", "sense"], *rows])
+    assert corpus.sentences == 1
+    assert [row[1:] for row in targets(corpus)] == [
+        ("banks", "bank", ["a"]),
+        ("river", "river", ["b"]),
+    ]
+
+
+def test_a_word_is_found_in_text_without_spaces(read):
+    corpus = read([ROWS[0], ["我去银行了。", "银行", "1"]], language="zh")
+    assert (corpus.target_token.tolist(), corpus.part_token.tolist()) == ([2], [3])
+
+
+def test_one_error_names_every_row_whose_target_is_not_found(read):
+    rows = [["A planet.", "plant", 1, ""], ["A bank.", "bank", 1, 2], ["A bank.", "bank", 1, 3]]
+    with pytest.raises(InputError) as error:
+        read([[*ROWS[0], "start"], *rows, ["", "bank", 1, ""]])
+    assert str(error.value).splitlines()[1:] == [
+        "  line 2: 'plant' is not in the sentence",
+        "  line 4: 'bank' is not at character 3 (counting from 0), but at 2",
+        "  line 5: the sentence is empty",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "sentence,word,sense\nA bank, yes,bank,1\n", ":2: 4 cells under 3 headings"),
+        ("a.csv", 'sentence,word,sense\n"A bank,bank,1\nA bank,bank,2\n', ":2: a stray quotation"),
+        ("a.csv", "sentence,word,sense,sense\n", ":1: two columns are called 'sense'"),
+        ("a.jsonl", '{"text": "A bank"}\n{"text": \n', ":2: not valid JSON"),
+        ("a.jsonl", '{"text": "\\ud800"}\n', ":1: not valid JSON"),
+        ("a.xlsx", "sentence,word,sense\n", "cannot be read as a workbook"),
+    ],
+)
+def test_a_malformed_table_gets_its_line_and_the_cause(read, name, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, name)
+
+
+@given(st.text("=+-@'\",; \né", max_size=8), st.text("=+-@'x", min_size=1, max_size=4))
+def test_what_is_written_as_csv_reads_back(tmp_path_factory, before, label):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    record = {
+        "sentence": f"{before} bank",
+        "word": "bank",
+        "sense": label,
+        "start": len(before) + 1,
+    }
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_csv([record], file)
+    assert targets(read_corpus(path)) == [
+        (" ".join(record["sentence"].split()), "bank", "bank", [label])
+    ]
+
+
+def test_the_sample_reads_without_a_language_and_its_parts_do_not_overlap(caplog):
+    folder = files("sensedex.indexer") / "data"
+    train, test = (
+        targets(read_corpus(folder / f"sample-{part}.csv")) for part in ("train", "test")
+    )
+    assert (len(train), len(test)) == (336, 84)
+    assert len({row[0] for row in train + test}) == 420
+    assert {(row[2], *row[3]) for row in test} == {(row[2], *row[3]) for row in train}
+    assert "more than once" not in caplog.text
