@@ -72,7 +72,8 @@ def _collect(element: Element, passage: Passage, traces: bool, path: PathName) -
             elif name != "wf":
                 id = child.get("id", "").strip()
                 # Senseval-3 has one head twice in a row.
-                if not (id and passage.heads and passage.heads[-1].id == id):
+                repeated = passage.forms[-1:] == [form] and passage.heads
+                if not (id and repeated and passage.heads[-1].id == id):
                     word, satellites = wordnet_word(lemma, tag), words(child.get("sats"))
                     passage.heads.append(Head(len(passage), id, word, satellites))
             passage.add(form, line, lemma, tag)

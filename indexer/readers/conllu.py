@@ -71,7 +71,7 @@ def _sentences(path: PathName, encoding: str | None) -> Iterator[tuple[int, _Mis
     """Each sentence's first line, its comments that matter, and the fields of its words."""
     began, comments, rows, last_part, spacing = 0, {}, [], "", ""
     for number, line in enumerate(chain(read_lines(path, encoding), [""]), 1):
-        if not (line := line.strip()):
+        if not (line := line.strip(" \t\n")):
             if began:
                 yield began, comments, rows
             began, comments, rows, last_part = 0, {}, [], ""

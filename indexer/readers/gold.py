@@ -68,8 +68,8 @@ def labelled(corpus: Corpus, ids: Iterable[str], key: Mapping[str, Iterable[str]
 
 
 def _ids(corpus: Corpus, path: PathName) -> list[str]:
-    """Each target's name in a key. An id that several words use goes with its word."""
-    uses = Counter(corpus.target_id)
+    """Each target's name in a key. In a lexical sample, a shared id goes with its word."""
+    uses = Counter(corpus.target_id if corpus.sources[0].format == "lexical-sample" else ())
     ids = [
         f"{word} {name}" if name and uses[name] > 1 else name
         for name, word in zip(corpus.target_id, corpus.target_word, strict=True)

@@ -1,0 +1,90 @@
+"""Fuzz the parsers, with atheris (`pip install atheris`). A fault is any error but our own.
+
+    python benchmarks/fuzz.py -max_total_time=120
+
+Other arguments go to libFuzzer too. An input's first byte chooses the parser. One that fails is
+saved as crash-... in the current folder, and giving its name runs it again.
+"""
+
+import logging
+import sys
+import tempfile
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["sensedex"]):
+    from sensedex.indexer.errors import SensedexError
+    from sensedex.indexer.keys import read_key
+    from sensedex.indexer.readers import FORMATS, read_corpus
+    from sensedex.indexer.writers import conllu_lines, inline_lines
+
+    for format in FORMATS.values():
+        import_module(f"sensedex.indexer.readers.{format.module}")
+
+SAMPLES = Path(__file__).resolve().parent.parent / "tests" / "formats"
+KEY = SAMPLES / "unified.gold.key.txt"
+
+
+def corpus(path, **options):
+    """Whatever is read must also be written, and come back the same."""
+    read = read_corpus(path, **options)
+    if not read.tokens:
+        return
+    assert (read.token_sentence[read.part_token] >= 0).all()
+    "".join(inline_lines(read))
+    copy = path.with_name("copy.conllu")
+    copy.write_text("".join(conllu_lines(read)), encoding="utf-8")
+    try:
+        again = read_corpus(copy, plain=True)
+    except SensedexError as error:
+        raise AssertionError("what was written cannot be read") from error
+    for name in ("form", "lemma", "pos", "target_token", "target_word", "gold_label", "part_token"):
+        assert list(getattr(read, name)) == list(getattr(again, name)), name
+
+
+def cases():
+    """For each parser: a file name, how to read it, and a good file to start from."""
+    for sample in sorted(SAMPLES.iterdir()):
+        keyed = partial(corpus, key=KEY) if "unified" in sample.name else corpus
+        yield sample.name, read_key if sample == KEY else keyed, sample.read_bytes()
+    ours = "".join(conllu_lines(read_corpus(SAMPLES / "all-words.xml")))
+    yield "ours.conllu", corpus, ours.encode()
+    yield "senseval.key", read_key, b"bank.n bank.1 money/3 river/0.5 !! unsure\n"
+    yield "plain.txt", partial(corpus, unlabelled=True), b"Dr. Who didn't go.\n\nIt's 3.5 km!\n"
+    yield "rows.csv", corpus, b'sentence,word,sense,start\n"A bank, shut.",bank,1,2\n'
+    yield "lines.tsv", corpus, b"left\tmatch\tright\tsense\nThe\tbank\tshut.\tmoney\n"
+    yield "rows.jsonl", corpus, b'{"sentence": "A bank shut.", "word": "bank", "sense": 1}\n'
+    yield "sent.key", partial(keyed_by, SAMPLES / "lexical-sample.xml"), b"bank.n bank.1 river\n"
+
+
+def keyed_by(xml, key):
+    read_corpus(xml, key=key)
+
+
+def main():
+    logging.disable()
+    parsers = list(cases())
+    with tempfile.TemporaryDirectory() as name:
+        seeds, folder = Path(name, "seeds"), Path(name)
+        seeds.mkdir()
+        for number, (_, _, content) in enumerate(parsers):
+            (seeds / str(number)).write_bytes(bytes([number]) + content)
+
+        def one_input(data):
+            name, parse, _ = parsers[data[0] % len(parsers) if data else 0]
+            (folder / name).write_bytes(data[1:])
+            try:
+                parse(folder / name)
+            except SensedexError as error:
+                assert str(error)
+
+        replaying = any(not argument.startswith("-") for argument in sys.argv[1:])
+        atheris.Setup([*sys.argv, "-timeout=10", *([] if replaying else [str(seeds)])], one_input)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
