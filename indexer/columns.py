@@ -95,6 +95,11 @@ class Column:
         """A number for each row, with one call for each distinct value."""
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.ids]
 
+    def keep(self, wanted: Array) -> "Column":
+        """This column without the values that are marked False, whose rows then have none."""
+        kept = Column.of(v if w else "" for v, w in zip(self.values, wanted.tolist(), strict=True))
+        return Column(kept.ids[self.ids], kept.values)
+
     def fill(self, other: "Column") -> "Column":
         """This column, with `other`'s value in the rows where it has none."""
         ids = np.where(self.apply(bool, bool), self.ids, other.ids + len(self.values))

@@ -1,0 +1,103 @@
+"""The `sensedex` command: finds the commands, and turns errors into one line."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from ..indexer.errors import SensedexError
+from ..indexer.feedback import log
+from ..indexer.version import VERSION
+from .output import printable
+
+COMMANDS = {
+    "Start": ["demo", "fetch", "index", "info", "split"],
+    "Query": ["stats", "search", "collocations", "senses", "similar", "export", "wordnet"],
+    "Evaluate": ["evaluate", "score", "tune", "curve", "experiment"],
+    "Apply": ["tag", "explain", "serve"],
+}
+
+
+def make_app(wanted: str | None = None) -> typer.Typer:
+    """The application, with only the `wanted` command if that is one, so that it starts sooner."""
+    app = typer.Typer(
+        name="sensedex",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    names = [name for group in COMMANDS.values() for name in group]
+    for name in [wanted] if wanted in names else names:
+        if find_spec(f"{__package__}.commands.{name}"):
+            module = import_module(f".commands.{name}", __package__)
+            app.command(name)(getattr(module, str(name)))
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sensedex {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Word sense disambiguation on a search index. To see it work, run: sensedex demo"""
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(*map(printable, record.getMessage().split("\n")), sep="\n", file=sys.stderr)
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command in this process, and return its exit status."""
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    try:
+        try:
+            make_app(arguments[0] if arguments else None)(arguments, prog_name="sensedex")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:
+        # Typer exits with 1 on a closed pipe, but `| head` is no error.
+        return 0 if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+    except BrokenPipeError:
+        return 0
+    except SensedexError as error:
+        log.error(f"error: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        log.error(f"error: {where}{error.strerror or error}")
+    except MemoryError:
+        log.error("error: out of memory")
+    finally:
+        log.handlers, log.propagate = [], True
+    return 1
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed
+    sys.path.append(os.curdir)  # for `--model mymodule.MyModel`
+    try:
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = 130
+    # Whatever could not be written is dropped here, or Python would try again and complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)

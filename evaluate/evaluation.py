@@ -1,0 +1,119 @@
+"""Evaluating a fitted model on a test corpus."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..indexer.arrays import checksum
+from ..indexer.corpus import Corpus, Source
+from ..indexer.errors import SensedexError
+from ..indexer.feedback import log
+from ..indexer.overlap import fingerprints
+from ..indexer.version import VERSION
+from ..vectors.disambiguator import Disambiguator
+from ..vectors.registry import model_spec
+from ..vectors.view import View
+from .outcomes import Outcomes, SenseRange
+from .scoring import Score
+
+_RESAMPLES = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Score):
+    model: str
+    signature: str
+    outcomes: Outcomes = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, model: str, signature: str, outcomes: Outcomes) -> "Evaluation":
+        score = outcomes.score()
+        counts = score.instances, score.attempted, score.correct
+        return cls(*counts, model=model, signature=signature, outcomes=outcomes)
+
+    @property
+    def ci95(self) -> tuple[float, float]:
+        """The middle 95 % of F1 over resamples of the targets."""
+        pairs = np.stack([self.outcomes.attempted, self.outcomes.correct], 1)
+        kinds, counts = np.unique(pairs, axis=0, return_counts=True)
+        # Drawing how many of each kind of outcome is the same as drawing the targets, and quicker.
+        draws = np.random.default_rng(0).multinomial(len(pairs), counts / len(pairs), _RESAMPLES)
+        attempted, correct = (draws @ kinds).T
+        low, high = np.quantile(2 * correct / (attempted + len(pairs)), [0.025, 0.975])
+        return float(low), float(high)
+
+    @property
+    def baselines(self) -> dict[str, float]:
+        return self.outcomes.baselines()
+
+    @property
+    def by_senses(self) -> dict[str, "Evaluation"]:
+        """For the ambiguous targets (`2+`), and by number of candidates; 0 is an unknown word."""
+        sizes = np.unique(self.outcomes.candidates).tolist()
+        ranges = [SenseRange(2), *(SenseRange(size, size) for size in sizes)]
+        return {str(senses): part for senses in ranges if (part := self.only(senses))}
+
+    def only(self, senses: SenseRange) -> "Evaluation | None":
+        outcomes = self.outcomes.take(senses.covers(self.outcomes.candidates))
+        return Evaluation.of(self.model, self.signature, outcomes) if len(outcomes) else None
+
+    def summary(self) -> dict[str, Any]:
+        return super().record() | {"ci95": list(self.ci95), "baselines": self.baselines}
+
+    def record(self) -> dict[str, Any]:
+        by_senses = {senses: part.summary() for senses, part in self.by_senses.items()}
+        return {
+            "model": self.model,
+            **self.summary(),
+            "by_senses": by_senses,
+            "signature": self.signature,
+        }
+
+
+def evaluate(fitted: Disambiguator, test: Corpus, senses: str | int | None = None) -> Evaluation:
+    """Score a model on the labelled targets whose number of candidates is in `senses` (`2+`)."""
+    wanted = SenseRange.parse(senses)
+    outcomes = Outcomes.of(fitted.rank(test), test)
+    outcomes = outcomes.take(wanted.covers(outcomes.candidates))
+    if not len(outcomes):
+        which = f"with {wanted} senses" if test.labelled.any() else "with a gold sense"
+        raise SensedexError(f"the test corpus has no target {which}")
+    return Evaluation.of(fitted.name, signature(fitted, wanted, _digest(test.sources)), outcomes)
+
+
+def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
+    """All that decides the result. Corpora are named by their files' hashes."""
+    view = fitted.view
+    analysis = " ".join(view.analyzer.describe()) or "default"
+    stop_list = " ".join(view.analyzer.stop_list).encode()
+    parts = {
+        "train": _digest(view.sources),
+        "documents": view.unit.name,
+        "analysis": analysis.replace("FILE", f"{checksum(stop_list):016x}"[:8]),
+        **({"wordnet": view.wordnet.version} if view.wordnet else {}),
+        "model": model_spec(fitted.model, in_full=True),
+        "backoff": "yes" if fitted.backoff else "no",
+        "test": test,
+        "senses": senses,
+        "sensedex": VERSION,
+    }
+    return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+def notice_overlap(view: View, test: Corpus) -> int:
+    """Say how many test sentences are in the training corpus too, if any, and return that."""
+    prints = fingerprints(test)
+    shared = np.flatnonzero(np.isin(prints, view.fingerprints) & (prints > 0))
+    if len(shared):
+        log.warning(
+            f"{len(shared):,} of {test.sentences:,} test sentences also occur in training "
+            f"(the first is {test.place(int(shared[0]))}), which flatters the scores"
+        )
+    return len(shared)
+
+
+def _digest(sources: Iterable[Source]) -> str:
+    hashes = [source.sha256 for source in sources]
+    return (hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}")[:8]

@@ -1,0 +1,94 @@
+"""Named arrays and string tables in one checksummed, memory-mapped file, with no pickle in it.
+
+The file is the arrays' bytes, a JSON table of contents, that table's length and its checksum.
+"""
+
+import json
+import mmap
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64_intdigest as checksum
+
+from .columns import PackedStrings
+from .errors import DamagedError
+from .files import write_whole
+from .ragged import Array
+
+Arrays = Mapping[str, Array | Sequence[str]]
+
+_TRAILER = struct.Struct("<QQ")
+_ALIGNMENT = 64
+
+
+def save_arrays(path: Path, arrays: Arrays) -> None:
+    with write_whole(path, "wb") as file:
+
+        def write(array: Array) -> list[Any]:
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+            entry = [array.dtype.str, array.shape, file.tell(), data.nbytes, checksum(data)]
+            file.write(data)
+            return entry
+
+        contents = {}
+        for name, value in arrays.items():
+            if isinstance(value, np.ndarray):
+                contents[name] = [write(value)]
+            else:
+                packed = value if isinstance(value, PackedStrings) else PackedStrings.of(value)
+                contents[name] = [write(packed.data), write(packed.start)]
+        table = json.dumps(contents).encode()
+        file.write(table + _TRAILER.pack(len(table), checksum(table)))
+
+
+def map_file(path: Path) -> mmap.mmap | bytes:
+    """A file's bytes, which stay readable when a writer deletes it. A missing file is empty."""
+    try:
+        with path.open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except (FileNotFoundError, ValueError):
+        return b""
+
+
+class ArrayFile(Mapping[str, Any]):
+    """Each entry is checked when it is first used, and is read-only."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._data = memoryview(map_file(path))
+        self._contents: dict[str, Any] | None = None
+        self._loaded: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._loaded:
+            parts = [self._array(*entry) for entry in self._table()[name]]
+            self._loaded[name] = parts[0] if len(parts) == 1 else PackedStrings(*parts)
+        return self._loaded[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table())
+
+    def __len__(self) -> int:
+        return len(self._table())
+
+    def _table(self) -> dict[str, Any]:
+        if self._contents is None:
+            end = len(self._data) - _TRAILER.size
+            if end < 0:
+                raise DamagedError(self.path)
+            size, expected = _TRAILER.unpack(self._data[end:])
+            self._contents = dict(json.loads(bytes(self._checked(end - size, size, expected))))
+        return self._contents
+
+    def _array(self, dtype: str, shape: list[int], first: int, size: int, expected: int) -> Array:
+        return np.frombuffer(self._checked(first, size, expected), dtype).reshape(shape)
+
+    def _checked(self, first: int, size: int, expected: int) -> memoryview:
+        data = self._data[max(first, 0) :][:size]
+        if checksum(data) != expected:
+            raise DamagedError(self.path)
+        return data

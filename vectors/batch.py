@@ -1,0 +1,127 @@
+"""What a model is handed: targets without their gold senses, and each one's candidates."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..indexer.columns import Column
+from ..indexer.corpus import Corpus
+from ..indexer.ragged import Array, offsets, owners, pick
+from ..indexer.sensekeys import key_word
+from .view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The candidates of target i are rows `start[i]:start[i + 1]` of the other arrays.
+
+    They are in the order that breaks ties: most frequent in training first, then by rank.
+    """
+
+    corpus: Corpus
+    """Without gold senses, and with the word that each target was matched to."""
+    start: Array
+    label: Column
+    sense: Array
+    """The number in the training inventory, or -1 for a sense that only WordNet has."""
+    count: Array
+    """Occurrences in training."""
+    rank: Array
+    """The place in WordNet's order, or else by frequency, from 0."""
+
+    def __len__(self) -> int:
+        return len(self.sense)
+
+    @cached_property
+    def target(self) -> Array:
+        """For each candidate, its target."""
+        return owners(self.start)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """For each target, its number of candidates."""
+        return np.diff(self.start)
+
+    def total(self, values: Array) -> Array:
+        """For each candidate, the sum of `values` over its target's candidates."""
+        return np.bincount(self.target, values, len(self.sizes))[self.target]
+
+    def top(self, values: Array) -> Array:
+        """For each candidate, the highest of `values` among its target's candidates."""
+        some = self.sizes > 0
+        return np.repeat(np.maximum.reduceat(values, self.start[:-1][some]), self.sizes[some])
+
+    def softmax(self, scores: Array) -> Array:
+        """Probabilities within each target. Candidates that all score -inf share evenly."""
+        scores = np.maximum(scores, np.finfo(np.float64).min / 2, dtype=np.float64)
+        odds = np.exp(scores - self.top(scores))
+        return odds / self.total(odds)
+
+    def is_gold(self, corpus: Corpus) -> Array:
+        """For each candidate, whether `corpus`, which the batch was made from, has it as gold."""
+        numbers = {label: number for number, label in enumerate(self.label.values)}
+        gold = corpus.gold_label.apply(lambda label: numbers.get(label, len(numbers)))
+        width = np.int64(len(numbers) + 1)
+        return np.isin(self.target * width + self.label.ids, corpus.gold_target * width + gold)
+
+
+class _Candidate(NamedTuple):
+    label: str
+    sense: int
+    count_: int
+    rank: int
+
+
+def make_batch(view: View, corpus: Corpus, morphology: bool = True) -> Batch:
+    """Resolve each target's word and candidates. A word that no inventory has gets none."""
+    corpus = corpus.without_gold()
+    words = _words(view, corpus, morphology)
+    by_word = [_candidates(view, word) for word in words.values]
+    rows, start = pick(offsets(list(map(len, by_word))), words.ids)
+    every = list(chain.from_iterable(by_word))
+    labels = Column.of(candidate.label for candidate in every)
+    sense, count, rank = np.array([c[1:] for c in every], np.int32).reshape(-1, 3).T[:, rows]
+    corpus = replace(corpus, target_word=words)
+    return Batch(corpus, start, Column(labels.ids[rows], labels.values), sense, count, rank)
+
+
+def _candidates(view: View, word: str) -> list[_Candidate]:
+    inventory = view.inventory
+    seen = {inventory.labels[sense]: sense for sense in inventory.senses_of(word)}
+    labels = list(seen)
+    if view.wordnet and (keys := view.wordnet.keys(word)):
+        labels = [*keys, *(label for label in seen if not key_word(label))]
+    counts = {label: int(inventory.counts[sense]) for label, sense in seen.items()}
+    found = [
+        _Candidate(label, seen.get(label, -1), counts.get(label, 0), rank)
+        for rank, label in enumerate(labels)
+    ]
+    return sorted(found, key=lambda candidate: -candidate.count_)
+
+
+def _words(view: View, corpus: Corpus, morphology: bool) -> Column:
+    """Each target's word, from its form where the file gives none or no part of speech."""
+    wordnet, senses_of = view.wordnet, view.inventory.senses_of
+
+    def reading(*spellings: str) -> str:
+        for spelling in filter(None, spellings):
+            if senses_of(spelling) or (wordnet and wordnet.keys(spelling)):
+                return spelling
+            if wordnet and (readings := wordnet.readings(spelling, morphology)):
+                return readings[0]
+        return ""
+
+    words = corpus.target_word.map(lambda word: reading(word) or word)
+    if all(words.values):
+        return words
+    found = list(words)
+    for target in np.flatnonzero(~words.apply(bool, bool)).tolist():
+        head = corpus.target_token[target]
+        parts = corpus.part_token[corpus.part_start[target] : corpus.part_start[target + 1]]
+        whole = "_".join(corpus.form[token] for token in sorted([head, *parts]))
+        form = corpus.form[head]
+        found[target] = reading(whole, corpus.lemma[head], form, form.lower())
+    return Column.of(found)

@@ -1,0 +1,97 @@
+"""A fitted model at work: from a corpus to each target's ranked senses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..indexer.columns import Column
+from ..indexer.corpus import Corpus
+from ..indexer.errors import SensedexError
+from ..indexer.files import PathName
+from ..indexer.index import Index
+from ..indexer.ragged import Array
+from .batch import Batch, make_batch
+from .model import Model
+from .registry import make_model, model_spec
+from .view import IndexView, View
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    batch: Batch
+    scores: Array
+    probabilities: Array
+    answered: Array
+    """For each target: False where it has no candidate, or the model abstains."""
+
+    @cached_property
+    def order(self) -> Array:
+        """The batch's rows, with each target's best candidate first."""
+        return np.lexsort((-self.scores, self.batch.target))
+
+    @cached_property
+    def best(self) -> Array:
+        """For each target, the row of its answer, or -1."""
+        return np.where(self.answered, np.append(self.order, -1)[self.batch.start[:-1]], -1)
+
+    @property
+    def answers(self) -> Column:
+        """For each target, the label of its answer, or none."""
+        label = self.batch.label
+        return Column(np.append(label.ids, len(label.values))[self.best], [*label.values, ""])
+
+    @property
+    def confidence(self) -> Array:
+        """For each target, the probability of its answer, or 0."""
+        return np.append(self.probabilities, 0)[self.best]
+
+
+@dataclass(frozen=True, eq=False)
+class Disambiguator:
+    model: Model
+    view: View
+    backoff: bool = True
+    """Without evidence, answer with the most frequent sense rather than abstain."""
+
+    @property
+    def name(self) -> str:
+        return model_spec(self.model)
+
+    def batch(self, corpus: Corpus) -> Batch:
+        return make_batch(self.view, corpus, getattr(self.model, "morphology", True))
+
+    def rank(self, corpus: Corpus | Batch) -> Ranking:
+        """Rank each target's candidates. The model never sees the corpus's gold senses."""
+        batch = corpus if isinstance(corpus, Batch) else self.batch(corpus)
+        scores = np.asarray(self.model.score(batch) if len(batch) else [], float)
+        if scores.shape != (len(batch),):
+            raise SensedexError(
+                f"{self.name} gave {scores.size} scores for {len(batch)} candidates"
+            )
+        blank = batch.total(~np.isnan(scores)) == 0
+        scores = np.where(blank, 0, np.where(np.isnan(scores), -np.inf, scores))
+        prior = batch.count + 1 / (2 + batch.rank)
+        own = self.model.probabilities(batch, scores) if len(batch) else scores
+        answered = batch.sizes > 0
+        if not self.backoff:
+            answered[batch.target[blank]] = False
+        return Ranking(batch, scores, np.where(blank, prior / batch.total(prior), own), answered)
+
+
+def as_view(training: View | Index | PathName) -> View:
+    return training if isinstance(training, View) else IndexView(Index.open(training))
+
+
+def fit(
+    model: str | Model | None,
+    training: View | Index | PathName,
+    *,
+    backoff: bool = True,
+    **settings: Any,
+) -> Disambiguator:
+    """Fit a model, such as `"tfidf"` or `"ri:dimensions=2000"`, on an index or a view of one."""
+    made, view = make_model(model, **settings), as_view(training)
+    made.fit(view)
+    return Disambiguator(made, view, backoff)

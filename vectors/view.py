@@ -1,0 +1,232 @@
+"""Training views: all that a model may learn from, whether in an index or in memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..indexer.analyzer import Analyzer
+from ..indexer.cache import Cache
+from ..indexer.columns import Column
+from ..indexer.corpus import Corpus, Source
+from ..indexer.counts import Counts, count
+from ..indexer.documents import Unit
+from ..indexer.index import Index
+from ..indexer.inventory import Inventory
+from ..indexer.overlap import fingerprints
+from ..indexer.ragged import Array, pick
+
+if TYPE_CHECKING:
+    from ..indexer.wordnet import WordNet
+
+
+class View(ABC):
+    """Counts come as sparse rows over the documents, for just the terms and senses asked for."""
+
+    def __init__(
+        self, analyzer: Analyzer, unit: Unit, sources: tuple[Source, ...], cache: Cache
+    ) -> None:
+        self.analyzer, self.unit, self.sources, self.cache = analyzer, unit, sources, cache
+
+    @cached_property
+    @abstractmethod
+    def inventory(self) -> Inventory: ...
+
+    @cached_property
+    @abstractmethod
+    def wordnet(self) -> "WordNet | None":
+        """WordNet, where it is the inventory."""
+
+    @cached_property
+    @abstractmethod
+    def corpus(self) -> Corpus:
+        """The training corpus, with its gold senses."""
+
+    @cached_property
+    @abstractmethod
+    def token_terms(self) -> Column:
+        """The term of each of its tokens."""
+
+    @cached_property
+    @abstractmethod
+    def fingerprints(self) -> Array:
+        """The hashes of its sentences."""
+
+    @cached_property
+    @abstractmethod
+    def terms(self) -> Sequence[str]:
+        """Every term that is in a document, in code point order."""
+
+    @cached_property
+    @abstractmethod
+    def lengths(self) -> Array:
+        """Each document's number of terms."""
+
+    @abstractmethod
+    def term_numbers(self, terms: Sequence[str]) -> Array:
+        """Each term's place in `self.terms`, or -1."""
+
+    @abstractmethod
+    def term_counts(self, numbers: Array) -> csr_array:
+        """A row for each of these terms, which is empty for -1."""
+
+    @abstractmethod
+    def sense_counts(self, numbers: Array) -> csr_array:
+        """A row for each of these senses of the inventory."""
+
+    @abstractmethod
+    def frequent(self, terms: Sequence[str]) -> Array:
+        """Whether each term survived the rare-term cut."""
+
+    def analyse(self, corpus: Corpus) -> Column:
+        """The term of each token of a new text, or none where the training text would drop it."""
+        terms = self.analyzer.analyse(corpus)
+        return terms if self.analyzer.min_count == 1 else terms.keep(self.frequent(terms.values))
+
+    def part(self, sentences: Array) -> "MemoryView":
+        """A view of only these training sentences, with its own counts, inventory and cache."""
+        return MemoryView(self.corpus.select(sentences), self.analyzer, self.unit, self.wordnet)
+
+
+class IndexView(View):
+    """Reads its counts from Whoosh's postings when they are asked for."""
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index.analyzer, index.unit, index.sources, index.cache)
+        self.index = index
+
+    def __reduce__(self) -> tuple[type["IndexView"], tuple[Index]]:
+        return IndexView, (self.index,)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return self.index.inventory
+
+    @cached_property
+    def wordnet(self) -> "WordNet | None":
+        return self.index.wordnet if self.index.uses_wordnet else None
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.index.corpus
+
+    @cached_property
+    def token_terms(self) -> Column:
+        return self.index.token_terms
+
+    @cached_property
+    def fingerprints(self) -> Array:
+        return self.index.fingerprints
+
+    @cached_property
+    def terms(self) -> Sequence[str]:
+        return self.index.documents.terms.keys
+
+    @cached_property
+    def lengths(self) -> Array:
+        return self.index.document_lengths
+
+    def term_numbers(self, terms: Sequence[str]) -> Array:
+        return self.index.documents.terms.numbers(terms)
+
+    def term_counts(self, numbers: Array) -> csr_array:
+        return self.index.documents.terms.postings(numbers).matrix()
+
+    def sense_counts(self, numbers: Array) -> csr_array:
+        names = Column(numbers, self.inventory.names).take(slice(None))
+        return self.index.documents.senses.postings_of(list(names)).matrix()
+
+    def frequent(self, terms: Sequence[str]) -> Array:
+        return self.index.sentences.terms.numbers(terms) >= 0
+
+
+class MemoryView(View):
+    """Counts a corpus with the function that feeds the index's writer, when first asked."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        analyzer: Analyzer = Analyzer(),  # noqa: B008
+        unit: Unit = Unit(),  # noqa: B008
+        wordnet: "WordNet | None" = None,
+    ) -> None:
+        super().__init__(analyzer, unit, corpus.sources, Cache())
+        self._corpus, self._wordnet = corpus, wordnet
+
+    def with_unit(self, unit: Unit) -> "MemoryView":
+        """The same corpus in other documents, without analysing it again."""
+        view = MemoryView(self.corpus, self.analyzer, unit, self.wordnet)
+        view.inventory, view.token_terms = self.inventory, self.token_terms
+        return view
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory.of(self.corpus)
+
+    @cached_property
+    def wordnet(self) -> "WordNet | None":
+        return self._wordnet
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self._corpus
+
+    @cached_property
+    def token_terms(self) -> Column:
+        return self.analyzer.analyse_training(self.corpus)
+
+    @cached_property
+    def fingerprints(self) -> Array:
+        return fingerprints(self.corpus)
+
+    @cached_property
+    def terms(self) -> Sequence[str]:
+        return self._counts.terms
+
+    @cached_property
+    def lengths(self) -> Array:
+        return self._counts.lengths
+
+    def term_numbers(self, terms: Sequence[str]) -> Array:
+        return np.array([self._numbers.get(term, -1) for term in terms], np.int64)
+
+    def term_counts(self, numbers: Array) -> csr_array:
+        return _rows(self._by_term, numbers)
+
+    def sense_counts(self, numbers: Array) -> csr_array:
+        return _rows(self._by_sense, numbers)
+
+    def frequent(self, terms: Sequence[str]) -> Array:
+        return np.array([term in self._frequent for term in terms], bool)
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return count(self.corpus, self.token_terms, self.inventory, self.unit)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def _frequent(self) -> frozenset[str]:
+        return frozenset(self.token_terms.values)
+
+    @cached_property
+    def _by_term(self) -> csr_array:
+        return csr_array(self._counts.term_counts.T)
+
+    @cached_property
+    def _by_sense(self) -> csr_array:
+        return csr_array(self._counts.sense_counts.T)
+
+
+def _rows(matrix: csr_array, numbers: Array) -> csr_array:
+    """Those rows of a matrix, and an empty one for -1."""
+    rows, columns = matrix.shape or (0, 0)
+    with_empty = np.append(matrix.indptr, matrix.indptr[-1])
+    cells, start = pick(with_empty, np.where(numbers < 0, rows, numbers))
+    arrays = (matrix.data[cells], matrix.indices[cells], start.astype(np.int32))
+    return csr_array(arrays, shape=(len(numbers), columns))
