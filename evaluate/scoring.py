@@ -116,6 +116,8 @@ def score_files(
     if left_over and not given:
         ids = f"its ids ({left_over[0]}, …) are not those of {gold} ({next(iter(key))}, …)"
         raise InputError(answers, None, f"{ids}; are both for the same test set?")
+    if not given:
+        log.warning(f"{answers}: there are no answers in it")
     if left_over:
         log.warning(f"{answers}: ids not in {gold}: {len(left_over):,}, such as {left_over[0]}")
     senses = None if sense_map is None else read_sense_map(sense_map, encoding)

@@ -88,7 +88,6 @@ def fetch(name: str, source: str | None = None) -> Path:
     resource, folder = RESOURCES[name], user_cache().absolute() / name
     log.info(f"{resource.credit}.\nLicence: {resource.licence}")
     if (folder / resource.landmark).is_file():
-        log.info(f"Already in {folder}")
         return folder
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise SensedexError(f"{folder} lacks {resource.landmark}; move it away and fetch again")

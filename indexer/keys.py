@@ -31,6 +31,8 @@ def read_key(path: PathName, encoding: str | None = None, known: Collection[str]
     a Senseval key use the same id, those ids are returned as `item id`.
     """
     rows = list(read_fields(path, encoding))
+    if rows and rows[0][1][0].startswith("<"):
+        raise InputError(path, rows[0][0], "this is markup, not a key of ids and their senses")
     if rows and all(len(fields) == 1 for _, fields in rows):
         problem = "expected an id and its senses, separated by spaces or tabs"
         raise InputError(path, rows[0][0], problem)

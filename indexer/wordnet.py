@@ -169,7 +169,7 @@ class WordNet:
         exceptions: dict[str, dict[str, list[str]]] = {pos: {} for pos in POS_NAMES}
         for pos, name in POS_NAMES.items():
             for form, *lemmas in map(str.split, self._database.lines(f"{name}.exc")):
-                exceptions[pos].setdefault(form, []).extend(lemmas)
+                exceptions[pos][form] = lemmas
         return exceptions
 
 

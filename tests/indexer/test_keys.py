@@ -71,6 +71,11 @@ def test_a_comma_separated_file_is_refused(read):
         read("t1,a\nt2,b\n")
 
 
+def test_a_corpus_given_in_place_of_its_key_is_refused(read):
+    with pytest.raises(InputError, match="markup"):
+        read('<corpus lang="en">\n</corpus>\n')
+
+
 def test_items_that_share_an_id_stay_apart(read):
     gold = read("bank 1 a\nbank 2 b\nline 1 c\n")
     assert gold == {"bank 1": {"a": 1}, "2": {"b": 1}, "line 1": {"c": 1}}

@@ -99,8 +99,7 @@ def test_base_forms_are_those_of_nltk(wordnet, oracle, data):
     text = (data / "unified/ALL.data.xml").read_text("utf-8").lower()
     forms = set(re.findall(r">([a-z]+)<", text))
     assert len(forms) > 3000
-    # NLTK drops one of the two lines that the exception list has for "offer".
-    for form in forms - {"offer"}:
+    for form in forms:
         for pos in "nvar":
             expected = oracle._morphy(form, pos)
             if pos == "n" and (len(form) <= 2 or form.endswith("ss")):
