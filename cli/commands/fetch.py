@@ -55,7 +55,9 @@ def _next_steps(name: str, folder: Path) -> list[list[str | Path]]:
 
 
 def _indexing(corpus: Path, index: str) -> list[list[str | Path]]:
-    return [] if Path("indexes", index).exists() else [["index", corpus, "-o", index]]
+    from ...indexer.generations import locate
+
+    return [] if locate(index).exists() else [["index", corpus, "-o", index]]
 
 
 def _print_steps(records: list[dict[str, Any]]) -> None:
