@@ -1,7 +1,7 @@
 """A corpus dealt at random into parts for training, development and testing."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from .corpus import Corpus
 from .errors import SensedexError
+from .feedback import log
 from .files import PathName, refuse_overwrite, write_whole
 from .ragged import Array, owners
 from .writers import conllu_lines, inline_lines
@@ -37,15 +38,13 @@ def split_corpus(
     return [corpus.select(np.flatnonzero(part == number)) for number in range(len(shares))]
 
 
-def write_parts(
-    parts: Sequence[Corpus], folder: PathName, inputs: Iterable[PathName] = (), force: bool = False
-) -> list[Path]:
+def write_parts(parts: Sequence[Corpus], folder: PathName, force: bool = False) -> list[Path]:
     """Write `train`, `dev` and `test`: inline if the corpus was, and otherwise as CoNLL-U."""
     inline = all(source.format == "inline" for part in parts for source in part.sources)
     suffix, lines = (".txt", inline_lines) if inline else (".conllu", conllu_lines)
     names = _NAMES.get(len(parts)) or [f"part{number + 1}" for number in range(len(parts))]
     paths = [Path(folder, name + suffix) for name in names]
-    inputs = [*inputs, *(source.path for part in parts for source in part.sources)]
+    inputs = {source.path for part in parts for source in part.sources}
     for path in paths:
         refuse_overwrite(path, inputs)
         if path.exists() and not force:
@@ -56,6 +55,8 @@ def write_parts(
             file = stack.enter_context(write_whole(path))
             file.writelines(lines(part))
             file.flush()
+    if (earlier := Path(folder, f"dev{suffix}")).exists() and earlier not in paths:
+        log.warning(f"{earlier} is no part of this split, and may overlap its training part")
     return paths
 
 

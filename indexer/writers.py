@@ -9,9 +9,7 @@ from itertools import pairwise
 from .corpus import Corpus
 from .readers.conllu import ESCAPES
 
-_UPOS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
-)
+_UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
 _NUMBERED = re.compile(r".+-([0-9]+)")
 _ESCAPING = str.maketrans(ESCAPES)
 
@@ -78,7 +76,7 @@ def _fields(form: str, space: str, lemma: str, tag: str) -> tuple[str, list[str]
         misc.append(_entry("Lemma", [lemma]))
     if tag != ("" if shown_tag == "_" else shown_tag):
         misc.append(_entry("Tag", [tag]))
-    tags = (shown_tag, "_") if tag in _UPOS else ("_", shown_tag)
+    tags = (shown_tag, "_") if _UPOS.fullmatch(tag) else ("_", shown_tag)
     return "\t".join([shown_form, shown_lemma, *tags, *"____"]), misc
 
 

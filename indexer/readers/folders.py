@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
@@ -11,6 +12,9 @@ from ..feedback import log
 from ..files import PathName
 from .formats import NotCorpusError, detect_format, unpacked_name
 from .options import ReadOptions
+
+LISTED = 50
+"""Files named for each reason. The Prague treebank has thousands in its other layers."""
 
 _NOT_CORPORA = {
     "hidden": re.compile(r"\..*|~\$.*|__macosx"),
@@ -49,7 +53,7 @@ def _in_folder(folder: Path, options: ReadOptions) -> dict[PathName, str]:
     passed = defaultdict(list)
     for path in _walk(folder, {folder.resolve()}):
         reason = _reason_in_name(path)
-        if not reason:
+        if not reason or (reason == "documentation" and _is_marked_up(path)):
             try:
                 files[path] = detect_format(path, options)
                 continue
@@ -57,7 +61,8 @@ def _in_folder(folder: Path, options: ReadOptions) -> dict[PathName, str]:
                 reason = error.reason
         passed[reason].append(str(path.relative_to(folder)))
     for reason, names in passed.items():
-        log.warning(f"Passed over in {folder} ({reason}): {', '.join(names)}")
+        more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
+        log.warning(f"Passed over in {folder} ({reason}): {', '.join(names[:LISTED])}{more}")
     if not files:
         hint = "name a file to learn why it is not one" if passed else "it is empty"
         raise InputError(folder, None, f"no corpus in this folder; {hint}")
@@ -74,6 +79,13 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         elif path.resolve() not in seen:
             seen.add(path.resolve())
             yield from _walk(path, seen)
+
+
+def _is_marked_up(path: Path) -> bool:
+    """Whether its content shows it to be a corpus, as a lexical sample of `license` may be."""
+    with suppress(InputError):
+        return detect_format(path, ReadOptions(plain=True)) != "plain"
+    return False
 
 
 def _reason_in_name(path: Path) -> str | None:

@@ -1,8 +1,10 @@
 """Senseval's lexical samples: for each word, instances with one target in a short context."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..builder import CorpusBuilder
@@ -48,7 +50,7 @@ def _chunks(path: PathName, source: Source, options: ReadOptions) -> Iterator[Co
         context = instance.find("{*}context")
         # Where a context marks several occurrences of the word, the first is the target.
         head = None if context is None else context.find(".//{*}head")
-        if head is None or not text_of(head):
+        if context is None or head is None or not text_of(head):
             raise InputError(path, line, "this instance has no target in a <head> in its <context>")
         passage, tokens = Passage(), {}
         if context.find(".//{*}wf") is None:
@@ -100,9 +102,10 @@ def _tokenise(
     sentences = tokenise(text, language)
     spans = list(chain.from_iterable(sentences))
     for start, end, _ in marks:
-        before = [(first, min(last, start)) for first, last in spans if first < start]
-        after = [(max(first, end), last) for first, last in spans if last > end]
-        spans = [*before, (start, end), *after]
+        low, high = bisect_right(spans, start, key=itemgetter(1)), bisect_left(spans, (end, 0))
+        first, last = (spans[low][0], spans[high - 1][1]) if low < high else (start, end)
+        pieces = [(first, start), (start, end), (end, last)]
+        spans[low:high] = [piece for piece in pieces if piece[0] < piece[1]]
     numbers = {start: number for number, (start, _) in enumerate(spans)}
     tokens |= {mark.element: numbers[mark.start] for mark in marks}
     passage.breaks |= {numbers.get(sentence[0][0], 0) for sentence in sentences}

@@ -27,6 +27,7 @@ _ENTITIES = {
     "ggr": "γ",
     "mgr": "μ",
 }
+_LANGUAGES = {"english": "en", "eng": "en", "spanish": "es", "italian": "it"}
 _PLACE = re.compile(r", line \d+, column \d+.*", re.DOTALL)
 
 
@@ -77,8 +78,8 @@ def text_of(element: Element) -> str:
 
 def language_of(element: Element) -> str:
     """The language that the file declares, as a code where it is one of Senseval's, or ""."""
-    language = element.getroottree().getroot().get("lang", "").lower()
-    return {"english": "en", "eng": "en", "spanish": "es", "italian": "it"}.get(language, language)
+    language: str = element.getroottree().getroot().get("lang", "").lower()
+    return _LANGUAGES.get(language) or language
 
 
 def entity(name: str) -> str:

@@ -41,6 +41,11 @@ def test_a_broken_corpus_in_a_folder_stops_the_reading(tmp_path):
         read_corpus(tmp_path)
 
 
+def test_a_corpus_with_the_name_of_a_licence_is_read(tmp_path):
+    (tmp_path / "license.n.xml").write_bytes((FORMATS / "lexical-sample.xml").read_bytes())
+    assert read_corpus(tmp_path).targets == 3
+
+
 def test_a_file_given_twice_counts_once(tmp_path):
     write(tmp_path, {"a.txt": "a bank-1\n"})
     assert read_corpus(tmp_path, tmp_path / "a.txt").targets == 1

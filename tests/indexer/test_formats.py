@@ -211,3 +211,12 @@ def test_a_file_cut_anywhere_is_read_or_refused(name, folder):
             continue
         # Only the formats without an end mark can lose their tail unnoticed.
         assert tokens == whole or SAMPLES[name] in ("inline", "conllu")
+
+
+def test_the_examples_in_the_manual_are_corpora(tmp_path):
+    page = (FORMATS.parent.parent / "docs" / "formats.md").read_text("utf-8")
+    for name, content in re.findall(r'```\w+ title="(.*?)"\n(.*?)```', page, re.DOTALL):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    corpus = read_corpus(tmp_path)
+    assert {source.format for source in corpus.sources} == set(SAMPLES.values())
+    assert corpus.labelled.sum() == len(corpus.sources) + 1
