@@ -8,7 +8,6 @@ import numpy as np
 
 from ..indexer.arrays import checksum
 from ..indexer.corpus import Corpus, Source
-from ..indexer.errors import SensedexError
 from ..indexer.feedback import log
 from ..indexer.overlap import fingerprints
 from ..indexer.version import VERSION
@@ -75,12 +74,8 @@ class Evaluation(Score):
 def evaluate(fitted: Disambiguator, test: Corpus, senses: str | int | None = None) -> Evaluation:
     """Score a model on the labelled targets whose number of candidates is in `senses` (`2+`)."""
     wanted = SenseRange.parse(senses)
-    outcomes = Outcomes.of(fitted.rank(test), test)
-    outcomes = outcomes.take(wanted.covers(outcomes.candidates))
-    if not len(outcomes):
-        which = f"with {wanted} senses" if test.labelled.any() else "with a gold sense"
-        raise SensedexError(f"the test corpus has no target {which}")
-    return Evaluation.of(fitted.name, signature(fitted, wanted, _digest(test.sources)), outcomes)
+    outcomes = Outcomes.of(fitted.rank(test), test).within(wanted)
+    return Evaluation.of(fitted.name, signature(fitted, wanted, digest(test.sources)), outcomes)
 
 
 def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
@@ -89,7 +84,7 @@ def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
     analysis = " ".join(view.analyzer.describe()) or "default"
     stop_list = " ".join(view.analyzer.stop_list).encode()
     parts = {
-        "train": _digest(view.sources),
+        "train": digest(view.sources),
         "documents": view.unit.name,
         "analysis": analysis.replace("FILE", f"{checksum(stop_list):016x}"[:8]),
         **({"wordnet": view.wordnet.version} if view.wordnet else {}),
@@ -114,6 +109,6 @@ def notice_overlap(view: View, test: Corpus) -> int:
     return len(shared)
 
 
-def _digest(sources: Iterable[Source]) -> str:
+def digest(sources: Iterable[Source]) -> str:
     hashes = [source.sha256 for source in sources]
     return (hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}")[:8]

@@ -1,7 +1,10 @@
 """What a model answered for each labelled target, beside what the baselines would have."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +13,7 @@ from ..indexer.corpus import Corpus
 from ..indexer.errors import SensedexError
 from ..indexer.ragged import Array
 from ..vectors.disambiguator import Ranking
-from .scoring import Score, credit
+from .scoring import Score, SenseMap, credit
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Outcomes:
     confidence: Array
     attempted: Array
     correct: Array
+    mfs_answer: Column
     mfs_correct: Array
 
     @classmethod
@@ -59,7 +63,7 @@ class Outcomes:
         """Score a ranking of `corpus` against that corpus's gold senses."""
         batch, targets = ranking.batch, np.flatnonzero(corpus.labelled)
         first = replace(ranking, scores=np.zeros(len(batch)), answered=batch.sizes > 0)
-        answer = ranking.answers.take(targets)
+        answer, mfs_answer = ranking.answers.take(targets), first.answers.take(targets)
         return cls(
             corpus=corpus,
             targets=targets,
@@ -69,8 +73,22 @@ class Outcomes:
             confidence=ranking.confidence[targets],
             attempted=ranking.answered[targets].astype(float),
             correct=_credits(corpus, targets, answer),
-            mfs_correct=_credits(corpus, targets, first.answers.take(targets)),
+            mfs_answer=mfs_answer,
+            mfs_correct=_credits(corpus, targets, mfs_answer),
         )
+
+    @classmethod
+    def join(cls, corpus: Corpus, parts: Sequence[Mapping[str, Any]]) -> "Outcomes":
+        """The `columns` of several folds, in the corpus's order."""
+        joined: dict[str, Any] = {}
+        for name, first in parts[0].items():
+            pieces = [part[name] for part in parts]
+            is_text = isinstance(first, Column)
+            joined[name] = Column.of(chain(*pieces)) if is_text else np.concatenate(pieces)
+        return cls(corpus, **joined).take(np.argsort(joined["targets"]))
+
+    def columns(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "corpus"}
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -79,10 +97,25 @@ class Outcomes:
         """Only these rows, given by number or by a mask."""
         parts = {
             name: part.take(rows) if isinstance(part, Column) else part[rows]
-            for name, part in vars(self).items()
-            if name != "corpus"
+            for name, part in self.columns().items()
         }
         return replace(self, **parts)
+
+    def within(self, senses: SenseRange) -> "Outcomes":
+        """The rows whose number of candidates is in a range. There must be some."""
+        chosen = senses.covers(self.candidates)
+        if not chosen.any():
+            which = f"with {senses} senses" if len(self) else "with a gold sense"
+            raise SensedexError(f"the test corpus has no target {which}")
+        return self.take(chosen)
+
+    def at_grain(self, sense_map: SenseMap | None, grain: str) -> "Outcomes":
+        """The same answers, scored with a sense map."""
+        correct, mfs_correct = (
+            _credits(self.corpus, self.targets, answers, sense_map, grain)
+            for answers in (self.answer, self.mfs_answer)
+        )
+        return replace(self, correct=correct, mfs_correct=mfs_correct)
 
     def score(self) -> Score:
         return Score(len(self), float(self.attempted.sum()), float(self.correct.sum()))
@@ -94,11 +127,20 @@ class Outcomes:
         return {name: Score(len(self), len(known), float(n)).f1 for name, n in right.items()}
 
 
-def _credits(corpus: Corpus, targets: Array, answers: Column) -> Array:
+def _credits(
+    corpus: Corpus,
+    targets: Array,
+    answers: Column,
+    sense_map: SenseMap | None = None,
+    grain: str = "fine",
+) -> Array:
     labels, start = list(corpus.gold_label), corpus.gold_start.tolist()
     cases = [
         (answer, *labels[start[target] : start[target + 1]])
         for target, answer in zip(targets.tolist(), answers, strict=True)
     ]
-    earned = {case: credit(case[1:], {case[0]: 1}) if case[0] else 0 for case in set(cases)}
+    earned = {
+        case: credit(case[1:], {case[0]: 1}, sense_map, grain) if case[0] else 0
+        for case in set(cases)
+    }
     return np.array([earned[case] for case in cases], float)
