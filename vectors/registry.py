@@ -24,7 +24,7 @@ MODELS = {
     "first-sense": "baselines.FirstSense",
     "random": "baselines.RandomSense",
 }
-DEFAULT_MODEL = "tfidf"
+DEFAULT_MODEL = "blend"
 
 _SHARED = ("window", "seed", "encoder", "device")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}

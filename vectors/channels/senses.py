@@ -1,0 +1,167 @@
+"""Channels that compare a context with a vector for each sense, made of the sense's examples."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from ...indexer.arrays import Arrays
+from ...indexer.ragged import Array, batches, offsets, owners, pick, spans
+from .channel import Channel, Examples, Learnt
+from .features import bag, collocations, joined, unit
+from .text import Contexts, Features, find
+
+_BLOCK = 8_000  # targets learnt from at once, which is as many as the processor's cache holds
+_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Block:
+    """The examples of some words, and each pair of a feature and a sense that they show."""
+
+    start: Array
+    """Offsets of each example's candidates."""
+    gold: Array
+    count: Array
+    """Each candidate's occurrences in training."""
+    features: csr_array
+    """Examples by features, each word having features of its own."""
+    sums: csr_array
+    """Features by the sense's place among its word's candidates: the sum over its examples."""
+    word: Array
+    """Each feature's word, numbered from 0."""
+
+
+class SenseVectors(Channel):
+    """The vectors are kept inverted: from a word and a feature to the senses that have it."""
+
+    @abstractmethod
+    def features(self, contexts: Contexts, targets: Array) -> Features: ...
+
+    def values(self, block: Block) -> Array:
+        """A value for each cell of `block.sums`. By default, the centroid at length 1."""
+        sums = block.sums
+        sense = block.word[owners(sums.indptr)] * (sums.indices.max() + 1) + sums.indices
+        return sums.data / np.sqrt(np.bincount(sense, sums.data**2))[sense]
+
+    def learn(self, examples: Examples) -> Arrays:
+        batch, words = examples.batch, examples.shared(_words)
+        targets = examples.ambiguous
+        targets = targets[batch.total(examples.gold)[batch.start[targets]] > 0]
+        targets = targets[np.argsort(words[targets], kind="stable")]
+        word_start = np.flatnonzero(np.diff(words[targets], prepend=-1, append=-1))
+        empty = (np.zeros(0, kind) for kind in (np.int64, np.int32, np.int32, np.float32))
+        tables = [tuple(empty)]
+        for some in batches(word_start, _BLOCK) if len(targets) else ():
+            chosen = targets[word_start[some.start] : word_start[some.stop]]
+            if len(made := self._table(examples, chosen)):
+                tables.append(made)
+        keys, sizes, places, values = map(np.concatenate, zip(*tables, strict=True))
+        return {
+            "keys": keys,
+            "start": _narrow(offsets(sizes)),
+            "places": _narrow(places),
+            "values": values.astype(np.float16),
+        }
+
+    def _table(self, examples: Examples, targets: Array) -> tuple[Array, ...]:
+        batch, features = examples.batch, self.features(examples, targets)
+        keys, columns = np.unique(_keys(examples, targets, features), return_inverse=True)
+        if not len(keys):
+            return ()
+        matrix = csr_array((features.value, columns, features.start), (len(targets), len(keys)))
+        rows, start = pick(batch.start, targets)
+        seen = batch.count[rows] > 0  # they come first among a target's candidates
+        rows, start = rows[seen], offsets(np.add.reduceat(seen, start[:-1], dtype=np.int64))
+        gold = examples.gold[rows].astype(np.float32)
+        answers = csr_array((gold.copy(), rows - batch.start[batch.target[rows]], start.copy()))
+        answers.eliminate_zeros()
+        sums = csr_array(matrix.T @ answers)
+        word = np.cumsum(np.diff(keys >> 32, prepend=keys[0] >> 32) > 0)
+        values = self.values(Block(start, gold, batch.count[rows], matrix, sums, word))
+        return keys, np.diff(sums.indptr), sums.indices, values
+
+    def score(self, learnt: Learnt, contexts: Contexts) -> Array:
+        batch, scores = contexts.batch, np.zeros(len(contexts.batch))
+        known = contexts.ambiguous[contexts.shared(_words)[contexts.ambiguous] >= 0]
+        for first in range(0, len(known), _BLOCK):
+            targets = known[first : first + _BLOCK]
+            features = self.features(contexts, targets)
+            found = find(learnt["keys"], _keys(contexts, targets, features))
+            hits = np.flatnonzero(found >= 0)
+            ends = (learnt["start"][found[hits] + i].astype(np.int64) for i in (0, 1))
+            cells, start = spans(*ends)
+            feature = hits[owners(start)]
+            rows = batch.start[targets][owners(features.start)[feature]] + learnt["places"][cells]
+            np.add.at(
+                scores, rows, (features.value[feature] * learnt["values"][cells]).astype(float)
+            )
+        return scores[:, None]
+
+
+class Collocations(SenseVectors):
+    """The cosine of the words at fixed offsets with the sense's centroid."""
+
+    name = "collocations"
+    weights = (2.0,)
+
+    def features(self, contexts: Contexts, targets: Array) -> Features:
+        return unit(collocations(contexts, targets))
+
+
+class Topic(SenseVectors):
+    """The cosine of the bag of words around with the sense's centroid."""
+
+    name = "topic"
+    weights = (4.0,)
+
+    def features(self, contexts: Contexts, targets: Array) -> Features:
+        return unit(bag(contexts, targets))
+
+
+class Contrast(SenseVectors):
+    """Sense vectors refined to tell a word's senses apart, by logistic regression."""
+
+    name = "contrast"
+    weights = (1.0,)
+    penalty = 0.3
+
+    def features(self, contexts: Contexts, targets: Array) -> Features:
+        return joined(collocations(contexts, targets), bag(contexts, targets))
+
+    def values(self, block: Block) -> Array:
+        features, sums = block.features, block.sums
+        cells, start = pick(sums.indptr, features.indices)
+        feature, example = owners(start), owners(block.start)
+        rows = block.start[owners(features.indptr)][feature] + sums.indices[cells]
+        places = rows.astype(np.int32), cells.astype(np.int32)
+        design = coo_array((features.data[feature], places), (len(example), sums.nnz))
+        back = design.T
+        prior = np.log(block.count, dtype=np.float32) / 2
+        weights, speed = np.zeros((2, sums.nnz), np.float32)
+        squares = np.full(sums.nnz, 1, np.float32)
+        for _ in range(_STEPS):  # AdaGrad, with momentum
+            odds = np.exp(np.clip(design @ weights + prior, -40, 40))
+            errors = odds / np.add.reduceat(odds, block.start[:-1])[example] - block.gold
+            slope = back @ errors + self.penalty * weights
+            squares += slope * slope
+            speed *= 0.7
+            speed += slope / np.sqrt(squares)
+            weights -= 0.2 * speed
+        return weights
+
+
+def _words(contexts: Contexts) -> Array:
+    """For each target, a number that only its word has, or -1 if training never showed the word."""
+    batch = contexts.batch
+    return np.where(batch.sizes > 0, np.append(batch.sense, -1)[batch.start[:-1]], -1)
+
+
+def _keys(contexts: Contexts, targets: Array, features: Features) -> Array:
+    words = np.repeat(contexts.shared(_words)[targets].astype(np.int64), np.diff(features.start))
+    return words << 32 | (features.key >> np.uint64(32)).astype(np.int64)
+
+
+def _narrow(numbers: Array) -> Array:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))

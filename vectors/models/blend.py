@@ -1,0 +1,110 @@
+"""The default model: a softmax over the weighted scores of several channels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...indexer.arrays import Arrays
+from ...indexer.feedback import progress
+from ...indexer.ragged import Array
+from ..batch import Batch
+from ..channels.channel import Channel, Examples, Learnt, Trial, make_trials
+from ..channels.mixing import fit_weights, shares
+from ..channels.prior import Prior
+from ..channels.senses import Collocations, Contrast, Topic
+from ..channels.text import Contexts
+from ..model import Model
+from ..view import View
+
+_REVISION = 1
+
+
+@dataclass(kw_only=True, eq=False)
+class Blend(Model):
+    """Scores are logarithms of odds, and probabilities are calibrated on held-out texts."""
+
+    encoder: str | None = None
+    device: str | None = None
+
+    def fit(self, view: View) -> None:
+        super().fit(view)
+        material = _Material(view)
+        self._stages = [_Stage([Prior(), Collocations(), Topic(), Contrast()], None, material)]
+        if self.encoder:
+            from ..encoder.channel import encoder_channels
+
+            channels = encoder_channels(self.encoder, self.device)
+            self._stages.append(_Stage(channels, self._stages[-1], material, self.encoder))
+
+    def shares(self, batch: Batch) -> dict[str, Array]:
+        """What each channel adds to each candidate's score."""
+        contexts, found = Contexts(self.view, batch), {}
+        for stage in self._stages:
+            found = stage.shares(contexts, found)
+        return found
+
+    def score(self, batch: Batch) -> Array:
+        return np.sum(list(self.shares(batch).values()), 0)
+
+    def probabilities(self, batch: Batch, scores: Array) -> Array:
+        return batch.softmax(scores)
+
+
+class _Material:
+    """What stages learn from. None of it is made if they are all in the cache."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return make_trials(self.view)
+
+    @cached_property
+    def examples(self) -> Examples:
+        return Examples(self.view, self.view.corpus)
+
+
+class _Stage:
+    """Channels mixed with each other and with the stage before, which they leave as it is."""
+
+    def __init__(
+        self, channels: Sequence[Channel], before: "_Stage | None", material: _Material, name=""
+    ) -> None:
+        self.channels, self.before = channels, before
+        self.key = [before.key if before else _REVISION, name, [c.name for c in channels]]
+        self.arrays = material.view.cache.get("blend", self.key, lambda: self._derive(material))
+
+    def _derive(self, material: _Material) -> Arrays:
+        trials = material.trials
+        arrays, columns = {}, []
+        defaults = [weight for channel in self.channels for weight in channel.weights]
+        for channel in progress(self.channels, "Fitting blend", unit="channel"):
+            columns.append(channel.rehearse(trials))
+            learnt = channel.learn(material.examples)
+            arrays |= {f"{channel.name}.{key}": value for key, value in learnt.items()}
+        if self.before:
+            columns.append([self.before.arrays[f"trial {i}"] for i in range(len(trials))])
+            defaults.append(0.5)
+        scores = [np.column_stack(own) for own in zip(*columns, strict=False)]
+        tests = [trial.test for trial in trials[: len(scores)]]
+        weights = arrays["weights"] = fit_weights(defaults, scores, tests)
+        for number, (own, test) in enumerate(zip(scores, tests, strict=True)):
+            arrays[f"trial {number}"] = shares(weights, own, test.batch).sum(1)
+        return arrays
+
+    def _learnt(self, channel: Channel) -> Learnt:
+        prefix = f"{channel.name}."
+        return {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
+
+    def shares(self, contexts: Contexts, before: dict[str, Array]) -> dict[str, Array]:
+        weights, batch, found, first = self.arrays["weights"], contexts.batch, {}, 0
+        for name, share in before.items():
+            found[name] = shares(weights[-1:], share[:, None], batch)[:, 0]
+        for channel in self.channels:
+            scores = channel.score(self._learnt(channel), contexts)
+            own = weights[first : (first := first + len(channel.weights))]
+            found[channel.name] = shares(own, scores, batch).sum(1)
+        return found
