@@ -64,6 +64,7 @@ class _Notices(logging.Handler):
 
 def run(arguments: list[str]) -> int:
     """Run one command in this process, and return its exit status."""
+    outside = log.handlers, log.propagate
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
     try:
@@ -84,7 +85,7 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         log.error("error: out of memory")
     finally:
-        log.handlers, log.propagate = [], True
+        log.handlers, log.propagate = outside
     return 1
 
 

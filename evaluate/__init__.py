@@ -1,1 +1,5 @@
 """Scoring, baselines, tuning, experiments and reports."""
+
+from .evaluation import Evaluation, evaluate
+
+__all__ = ["Evaluation", "evaluate"]

@@ -1,1 +1,9 @@
 """Corpora, their analysis, and the Whoosh index that holds their counts."""
+
+from .analyzer import Analyzer
+from .corpus import Corpus, Sense
+from .errors import SensedexError
+from .index import Index
+from .readers import read_chunks, read_corpus
+
+__all__ = ["Analyzer", "Corpus", "Index", "Sense", "SensedexError", "read_chunks", "read_corpus"]

@@ -71,7 +71,7 @@ class Column:
         return len(self.ids)
 
     def __getitem__(self, row: int | np.integer[Any]) -> str:
-        return self.values[self.ids[row]]
+        return self.values[int(self.ids[row])]
 
     def __iter__(self) -> Iterator[str]:
         return map(list(self.values).__getitem__, self.ids.tolist())

@@ -41,7 +41,7 @@ def count(corpus: Corpus, terms: Column, inventory: Inventory, unit: Unit) -> Co
 
     term_ids = terms.ids[kept]
     del kept
-    by_id = _tally(term_ids, *term_spans[:, filled], len(terms.values))
+    by_id = _tally(term_ids, term_spans[:, filled], len(terms.values))
     values = list(terms.values)
     used = np.zeros(len(values), bool)
     used[by_id.indices] = True
@@ -49,7 +49,7 @@ def count(corpus: Corpus, terms: Column, inventory: Inventory, unit: Unit) -> Co
     return Counts(
         [values[i] for i in order],
         reorder_columns(by_id, order),
-        _tally(senses[senses >= 0], *sense_spans[:, filled], len(inventory)),
+        _tally(senses[senses >= 0], sense_spans[:, filled], len(inventory)),
         lengths[filled],
         bounds[0, filled],
     )
@@ -66,8 +66,9 @@ def reorder_columns(matrix: csr_array, order: list[int]) -> csr_array:
     return reordered
 
 
-def _tally(ids: Array, first: Array, end: Array, width: int) -> csr_array:
+def _tally(ids: Array, bounds: Array, width: int) -> csr_array:
     """How often each id occurs in each of the spans `ids[first:end]`."""
+    first, end = bounds
     parts = [csr_array((0, width), dtype=np.int32)]
     for rows in batches(offsets(end - first), _BATCH):
         chosen, start = spans(first[rows], end[rows])

@@ -56,7 +56,7 @@ class Inventory:
         return owners(self.start)
 
     def sense(self, number: int) -> Sense:
-        return Sense(self.words[self.sense_word[number]], self.labels[number])
+        return Sense(self.words[int(self.sense_word[number])], self.labels[number])
 
     def senses_of(self, word: str) -> range:
         """The numbers of a word's senses. None for an unknown word."""

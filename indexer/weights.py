@@ -15,4 +15,4 @@ def entropy_weight(start: Array, counts: Array, documents: int) -> Array:
     row, rows = owners(start), len(start) - 1
     share = counts / np.bincount(row, counts, rows)[row]
     spread = np.bincount(row, share * np.log(share), rows) / np.log(max(documents, 2))
-    return np.maximum(1 + spread, 0)
+    return np.maximum(1 + spread, 0).round(12)  # scaling to unit length would blow up 1e-16

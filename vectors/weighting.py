@@ -22,7 +22,7 @@ def pmi(counts: csr_array, lengths: Array, signed: bool = False) -> csr_array:
     """ln(p(term, document) / p(term) p(document)), where that is positive unless signed."""
     totals = counts.sum(axis=1)[owners(counts.indptr)]
     expected = totals * (_length(counts, lengths) / max(lengths.sum(), 1))
-    weights = np.log(counts.data / expected)
+    weights = np.log(counts.data / expected).round(12)
     return with_values(counts, weights if signed else np.maximum(weights, 0))
 
 

@@ -47,7 +47,8 @@ class CosineModel(Model):
             # Senses against terms first: summing the terms' long rows would cost far more.
             dots = sparse_dots(contexts, targets, directions @ term_vectors.T, sense_rows)
         scores[open_] = dots.round(9)  # so that rounding errors break no ties
-        scores[(contexts @ (numbers >= 0) == 0)[batch.target]] = np.nan
+        known_terms = np.asarray(contexts @ (numbers >= 0))
+        scores[known_terms[batch.target] == 0] = np.nan
         return scores
 
 

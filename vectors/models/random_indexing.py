@@ -36,4 +36,4 @@ class RandomIndexing(CosineModel):
         self._index_vectors = csr_array(arrays, shape=(documents, self.dimensions))
 
     def vectors(self, counts: csr_array) -> Array:
-        return (counts @ self._index_vectors).toarray()
+        return csr_array(counts @ self._index_vectors).toarray()
