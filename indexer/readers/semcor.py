@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -29,22 +30,15 @@ _ATTRIBUTE = re.compile(r'(\w+)="?((?<=")[^"]*|\S*)')
 _TOKEN = re.compile(rf"\s*+<(wf|punc){_ATTRIBUTES}>([^<]+)</\1>\s*")
 _TAG = re.compile(rf"\s*+(?:<(/?(?:contextfile|context|p|s)){_ATTRIBUTES}>\s*)?")
 
-
-class _Token(NamedTuple):
-    form: str
-    lemma: str = ""
-    tag: str = ""
-    word: str = ""
-    senses: tuple[Sense, ...] = ()
+# A form, a lemma, a tag, a word and senses. Unlike a named tuple, this costs the collector nothing.
+_Token = tuple[str, str, str, str, tuple[Sense, ...]]
+_NO_TOKEN: _Token = ("", "", "", "", ())
 
 
 class _Sentence(NamedTuple):
     text: str
     line: int
     length: int
-
-
-_NO_TOKEN = _Token("")
 
 
 def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpus]:
@@ -77,7 +71,7 @@ def _by_lines(path: PathName, source: Source, encoding: str | None, xml: bool) -
     text, last, first_line = "", "", 1
     for batch in _batches(read_lines(path, encoding)):
         lines = Column.of(batch)
-        table = list(map(parse, lines.values))
+        table = [(parse if "&" in line else _in_sgml)(line) for line in lines.values]
         is_token = np.array([token is not _NO_TOKEN for token in table])[lines.ids]
         sentences: list[_Sentence] = []
         began = length = after = 0
@@ -129,8 +123,6 @@ def _in_sgml(line: str) -> _Token:
 
 
 def _in_xml(line: str) -> _Token:
-    if "&" not in line:
-        return _in_sgml(line)
     plain = line.count("&") == line.count("&amp;")
     return _in_sgml(line.replace("&amp;", "&")) if plain else _NO_TOKEN
 
@@ -139,19 +131,19 @@ def _token(form: str, attributes: dict[str, str]) -> _Token:
     form, lemma = compose(form), compose(attributes.get("lemma", ""))
     tag, places = attributes.get("pos", ""), attributes.get("lexsn")
     if not (lemma and places):
-        return _Token(form, lemma, tag)
+        return form, lemma, tag, "", ()
     word = wordnet_word(lemma, tag)
     senses = [wordnet_sense(word, f"{lemma}%{place}") for place in places.split(";") if place]
-    return _Token(form, lemma, tag, word, tuple(dict.fromkeys(senses)))
+    return form, lemma, tag, word, tuple(dict.fromkeys(senses))
 
 
 def _chunk(source: Source, sentences: list[_Sentence], table: list[_Token], ids: Array) -> Corpus:
     """A corpus whose tokens are `table[ids]`."""
-    forms, lemmas, tags, words, senses = zip(*table, _NO_TOKEN, strict=True)
+    forms, lemmas, tags, words, senses = (list(map(itemgetter(i), table)) for i in range(5))
     counts = np.fromiter(map(len, senses), np.int64)
     targets = np.flatnonzero(counts[ids])
     gold, gold_start = pick(offsets(counts), ids[targets])
-    owners, labels = zip(*chain.from_iterable(senses), ("", ""), strict=True)
+    owners, labels = (map(itemgetter(i), chain.from_iterable(senses)) for i in range(2))
     sentences = [sentence for sentence in sentences if sentence.length]
     texts = Column.of(compose(sentence.text) for sentence in sentences)
     text_start = np.flatnonzero(np.diff(texts.ids, prepend=-1))

@@ -11,14 +11,13 @@ from sensedex.indexer.readers import read_corpus
 from sensedex.indexer.split import split_corpus, write_parts
 from sensedex.vectors.disambiguator import fit
 
-NUMBER = rb"(?<=[a-z]-)\d(?=[\s<_`])"
 SENSE_KEY = rb"\S+%\d\S+"
 
 # The test file, the file that holds its gold, and where in that the senses are.
 CASES = {
-    "inline": ("pdt/dev.txt", None, NUMBER),
+    "inline": ("pdt/dev.txt", None, rb"(?<=[a-z]-)\d(?=\s)"),
     "conllu": ("ud-czech/cs_cac-ud-dev.conllu", None, rb"(?<=LId=)[^|\n]+"),
-    "pml": ("pdt-native/sample0.m.gz", None, NUMBER),
+    "pml": ("pdt-native/sample0.m.gz", None, rb"(?<=[a-z]-)\d(?=[<_`])"),
     "csts": ("pdt-native/le48.am.gz", None, rb"(?<=pozor-)1"),
     "semcor-sgml": ("semcor/brown1/tagfiles/br-a01", None, rb"(?<=lexsn=)[^ >]+"),
     "semcor-xml": ("semcor-xml/br-a01.xml", None, rb'(?<=lexsn=")[^"]+'),
