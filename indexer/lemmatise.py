@@ -1,7 +1,20 @@
 """Dictionary forms of inflected words, from simplemma's tables."""
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+
+_PART_OF_SPEECH = re.compile(r"(?<=.)[.-][nvar]$")
+
+
+def bare_word(word: str) -> str:
+    """A word as text would spell it: `take place` for `take_place.v`, and `line` for `line-n`."""
+    return _PART_OF_SPEECH.sub("", word).replace("_", " ")
+
+
+def word_part_of_speech(word: str) -> str:
+    """`n`, `v`, `a` or `r` where a word ends with one, as `bank.n` does, and else nothing."""
+    return word[-1] if _PART_OF_SPEECH.search(word) else ""
 
 
 @cache

@@ -1,6 +1,5 @@
 """Running text to sentences and tokens, as character spans, with nothing to download."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -47,13 +46,30 @@ def token_spans(text: str) -> list[Span]:
 
 def tokenise(text: str, language: str | None = None) -> list[list[Span]]:
     """The sentences of a text, each as the spans of its tokens."""
-    spans = token_spans(text)
-    cuts = [bisect_left(spans, (end, 0)) for end in _sentence_ends(text, language or "en")]
-    return [
-        spans[start : min(start + MAX_SENTENCE, end)]
-        for first, end in pairwise([0, *cuts])
-        for start in range(first, end, MAX_SENTENCE)
-    ]
+    return list(sentences(text, language))
+
+
+def sentences(text: str, language: str | None = None) -> Iterator[list[Span]]:
+    """The same, a sentence at a time."""
+    ends = _sentence_ends(text, language or "en")
+    held: list[Span] = []
+    end = 0
+    for match in _TOKEN.finditer(text):
+        span = match.span()
+        if span[0] >= end or len(held) == MAX_SENTENCE:
+            if held:
+                yield held
+            held = []
+            while span[0] >= end:
+                end = next(ends)
+        held.append(span)
+    if held:
+        yield held
+
+
+def line_ends(text: str) -> list[int]:
+    """Where the lines end, apart from those of wrapped prose that goes on in the next line."""
+    return [*(match.end() for match in _LINE_END.finditer(text)), len(text)]
 
 
 def forms_and_spaces(text: str, spans: Sequence[Span]) -> tuple[list[str], list[str]]:
@@ -64,7 +80,7 @@ def forms_and_spaces(text: str, spans: Sequence[Span]) -> tuple[list[str], list[
 
 def _sentence_ends(text: str, language: str) -> Iterator[int]:
     start = 0
-    for end in [*(match.end() for match in _LINE_END.finditer(text)), len(text)]:
+    for end in line_ends(text):
         while start < end:
             window = text[start : min(start + _WINDOW, end)]
             found = [part["end_index"] for part in get_sentence_boundaries(language, window)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..builder import CorpusBuilder
 from ..corpus import Corpus, Source
 from ..files import PathName, read_lines
-from ..tokenise import forms_and_spaces, tokenise
+from ..tokenise import forms_and_spaces, sentences
 from .options import ReadOptions
 
 BLOCK = 100_000
@@ -42,7 +42,7 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
     for text, _, line in paragraphs(read_lines(path, options.encoding)):
         builder.text(str(line))
         counted = 0
-        for spans in tokenise(text, options.language):
+        for spans in sentences(text, options.language):
             line += text.count("\n", counted, spans[0][0])
             counted = spans[0][0]
             builder.sentence(line, *forms_and_spaces(text, spans))

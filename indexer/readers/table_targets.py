@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..builder import compose
-from ..lemmatise import lemmatiser
+from ..lemmatise import bare_word, lemmatiser
 from ..tokenise import Span, token_spans
 
-_PART_OF_SPEECH = re.compile(r"(?<=\w)[.-][nvar]$")
 _HYPHENATED = re.compile(r"[^-‐‑'’&]+")
 
 
@@ -45,6 +44,8 @@ class Sentence:
         if not re.fullmatch(r"\d{1,9}([.,]0+)?", wanted.start):
             raise NotFoundError(f"start is {wanted.start!r}, not a number of characters")
         start = int(re.split("[.,]", wanted.start)[0])
+        if wanted.form and self.text.startswith(wanted.form, start):
+            return start, start + len(wanted.form)
         places = self._places(wanted)
         # Saving a file may add spaces, decompose accents or double line ends, and move nothing.
         for place in places:
@@ -64,7 +65,7 @@ class Sentence:
         )
 
     def _places(self, wanted: Wanted) -> list[Span]:
-        bare = _PART_OF_SPEECH.sub("", wanted.word).replace("_", " ")
+        bare = bare_word(wanted.word)
         for spelling in [wanted.form] if wanted.form else dict.fromkeys([wanted.word, bare]):
             pieces = [_fold(spelling[a:b]) for a, b in _pieces(spelling, token_spans(spelling))]
             found = list(self._matches(pieces, _fold))
