@@ -18,6 +18,7 @@ from .files import PathName
 from .generations import new_generation
 from .inventory import Inventory
 from .overlap import fingerprints
+from .query_tables import QueryTables
 from .stream import save_stream
 from .version import VERSION
 from .whoosh_writer import write_segment
@@ -56,6 +57,9 @@ def write_index(
             tables[f"{name}.lengths"] = counts.lengths.astype(np.int32)
             sentences = np.searchsorted(corpus.sentence_start, counts.first_token, "right") - 1
             tables[f"{name}.sentence"] = sentences.astype(np.int32)
+            if segment_unit == Unit("1s"):
+                query = QueryTables.of(corpus, terms, counts.terms, inventory)
+                tables |= {f"query.{name}": table for name, table in vars(query).items()}
             del counts
         checksums = {path.name: page_checksums(path) for path in sorted(generation.iterdir())}
         save_arrays(generation / "tables.arrays", tables | checksums)

@@ -18,11 +18,14 @@ from .errors import DamagedError, SensedexError
 from .files import PathName
 from .generations import check_replaceable, locate, locked, read_manifest
 from .inventory import Inventory
+from .query_tables import QueryTables
 from .ragged import Array
 from .stream import load_column, load_corpus
 from .whoosh_reader import Postings, Segment
 
 if TYPE_CHECKING:
+    from .collocations import Collocation
+    from .search import Concordance
     from .stats import Stats
     from .wordnet import WordNet
 
@@ -149,6 +152,15 @@ class Index:
         return Inventory(*(self._tables[f"inventory.{field.name}"] for field in fields(Inventory)))
 
     @cached_property
+    def query_tables(self) -> QueryTables:
+        return QueryTables(*(self._tables[f"query.{field.name}"] for field in fields(QueryTables)))
+
+    @cached_property
+    def kept_tokens(self) -> int:
+        """How many tokens have a term."""
+        return int(self._tables[f"{self._by_sentence}.lengths"].sum())
+
+    @cached_property
     def corpus(self) -> Corpus:
         """All that was indexed, from the token stream."""
         return load_corpus(self._stream, self.sources)
@@ -215,6 +227,18 @@ class Index:
         from .stats import stats
 
         return stats(self, query)[0]
+
+    def search(self, query: str, **settings: Any) -> "Concordance":
+        """A page of concordance lines. `settings` are those of `search.Page`."""
+        from .search import search
+
+        return search(self, query, **settings)
+
+    def collocations(self, query: str, **settings: Any) -> "list[Collocation]":
+        """The terms that go with a query. `settings` are those of `collocations.Association`."""
+        from .collocations import collocations
+
+        return collocations(self, query, **settings)
 
 
 def _reopen(generation: Path, wordnet: PathName | None) -> Index:

@@ -1,12 +1,24 @@
 """Statistics of terms, senses and words, from the postings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from .errors import SensedexError
+from .hits import term_pattern
 from .index import Index
-from .items import Item, resolve, senses_named
+from .items import Item, resolve, senses_named, words_of_term
+from .query import wildcard
+from .ragged import Array, batches, offsets, owners
+from .readers.senses import wordnet_word
 from .weights import entropy_weight, idf
+from .whoosh_reader import Postings
+
+_BATCH = 2_000_000  # postings
+_CLASSES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+_PRAGUE = {"N": "n", "V": "v", "A": "a", "D": "r"}  # the first of a positional tag's 15 letters
 
 
 @dataclass(frozen=True)
@@ -15,40 +27,148 @@ class Stats:
     kind: str
     occurrences: int
     """Each token of the corpus counts once, whatever the documents are."""
+    per_million: float
     documents: int
     idf: float | None
     entropy: float | None
+    texts: int
+    """How many it occurs in."""
+    dispersion: float | None
+    """1 - Gries's DP: 1 if spread over the texts as their tokens are. None with a single text."""
     senses: dict[str, int]
     """The occurrences of each sense of the word that is spelt so."""
+
+    def record(self) -> dict[str, Any]:
+        return dict(vars(self))
 
 
 def stats(index: Index, query: str) -> list[Stats]:
     """Statistics for all that goes by this name: a sense's label may be a term as well."""
-    return [_stats(index, item, query) for item in resolve(index, query)]
+    return [_item_stats(index, item) for item in resolve(index, query)]
 
 
-def frequency_list(index: Index, limit: int = 20) -> list[Stats]:
-    """The most frequent terms; all of them for a limit of 0."""
+def frequency_list(
+    index: Index,
+    limit: int = 20,
+    *,
+    pattern: str | None = None,
+    pos: str | None = None,
+    min_count: int = 1,
+    ambiguous: bool = False,
+) -> list[Stats]:
+    """The most frequent terms that pass the filters; all of them for a limit of 0.
+
+    `pattern` is a wildcard. `pos` keeps the terms that are mostly tagged so: `noun`, `verb`,
+    `adjective`, `adverb`, or a tag or wildcard. `ambiguous` keeps those of words with 2+ senses.
+    """
+    if limit < 0:
+        raise SensedexError("the limit must be 0 or more")
     field = index.sentences.terms
-    occurrences, _ = field.frequencies(np.arange(len(field)))
-    terms = [field[i] for i in np.argsort(-occurrences, kind="stable")[: limit or None]]
-    return [_stats(index, Item("term", term, "terms", (term,)), term) for term in terms]
+    numbers = term_pattern(index, pattern) if pattern else np.arange(len(field))
+    occurrences, _ = field.frequencies(numbers)
+    passed = occurrences >= min_count
+    if pos:
+        passed &= 2 * _tagged(index, pos)[numbers] > occurrences
+    if ambiguous:
+        keys, senses_of = field.keys, index.inventory.senses_of
+        words = (words_of_term(index, keys[i]) for i in numbers.tolist())
+        passed &= np.array([any(len(senses_of(w)) > 1 for w in some) for some in words], bool)
+    order = np.flatnonzero(passed)[np.argsort(-occurrences[passed], kind="stable")][: limit or None]
+    names = field.keys if len(order) * 10 > len(field) else field
+    found: list[Stats] = []
+    for rows in batches(offsets(occurrences[order]), _BATCH):
+        chosen = numbers[order[rows]]
+        terms = [names[i] for i in chosen.tolist()]
+        by_sentence = by_document = field.postings(chosen)
+        if index.documents is not index.sentences:
+            by_document = index.documents.terms.postings_of(terms)
+        senses = [_senses_of_term(index, term) for term in terms]
+        found += _rows(index, "term", terms, by_sentence, by_document, senses)
+    return found
 
 
-def _stats(index: Index, item: Item, query: str) -> Stats:
-    by_sentence = index.sentences.field(item.field).postings_of(item.keys)
-    postings = index.documents.field(item.field).postings_of(item.keys)
+def _item_stats(index: Index, item: Item) -> Stats:
+    segments = (index.sentences, index.documents)
+    postings = [_merged(segment.field(item.field).postings_of(item.keys)) for segment in segments]
+    senses = senses_named(index, item.name) if item.kind == "word" else []
+    senses = _senses_of_term(index, item.name) if item.kind == "term" else senses
+    return _rows(index, item.kind, [item.name], postings[0], postings[1], [senses])[0]
+
+
+def _senses_of_term(index: Index, term: str) -> list[int]:
+    return [
+        sense for word in words_of_term(index, term) for sense in index.inventory.senses_of(word)
+    ]
+
+
+def _merged(postings: Postings) -> Postings:
+    """The sum of all the rows."""
     documents, place = np.unique(postings.documents, return_inverse=True)
-    counts, found = np.bincount(place, postings.counts), len(documents)
-    entropy = entropy_weight(np.array([0, found]), counts, postings.width)[0]
-    inventory = index.inventory
-    senses = [] if item.kind == "sense" else senses_named(index, query)
-    return Stats(
-        term=item.name,
-        kind=item.kind,
-        occurrences=int(by_sentence.counts.sum()),
-        documents=found,
-        idf=float(idf(np.array(found), postings.width)) if found else None,
-        entropy=float(entropy) if found else None,
-        senses={inventory.names[i]: int(inventory.counts[i]) for i in senses},
+    counts = np.bincount(place, postings.counts)
+    return Postings(np.array([0, len(documents)]), documents, counts, postings.width)
+
+
+def _rows(
+    index: Index,
+    kind: str,
+    names: Sequence[str],
+    by_sentence: Postings,
+    by_document: Postings,
+    senses: Sequence[list[int]],
+) -> list[Stats]:
+    inventory, width = index.inventory, by_document.width
+    occurrences = np.diff(offsets(by_sentence.counts)[by_sentence.start])
+    documents = np.diff(by_document.start)
+    entropy = entropy_weight(by_document.start, by_document.counts, width)
+    texts, dispersion = _dispersion(index, index.by_sentence(by_sentence), occurrences)
+    columns = zip(
+        occurrences.tolist(),
+        (occurrences * 1e6 / index.tokens).tolist(),
+        documents.tolist(),
+        _where(documents > 0, idf(documents, width)),
+        _where(documents > 0, entropy),
+        texts.tolist(),
+        _where(len(index.query_tables.text_tokens) > 1, dispersion),
+        ({inventory.names[i]: int(inventory.counts[i]) for i in own} for own in senses),
+        strict=True,
     )
+    return [Stats(name, kind, *figures) for name, figures in zip(names, columns, strict=True)]
+
+
+def _where(defined: Array | bool, values: Array) -> list[float | None]:
+    return np.where(defined, values, np.array(None)).tolist()
+
+
+def _dispersion(index: Index, postings: Postings, occurrences: Array) -> tuple[Array, Array]:
+    """Each row's number of texts, and Σ min(a text's share of the row, its share of all tokens)."""
+    tables, rows = index.query_tables, len(occurrences)
+    row, text = (
+        owners(postings.start),
+        np.searchsorted(tables.text_start, postings.documents, "right") - 1,
+    )
+    first = np.flatnonzero(np.diff(row, prepend=-1) | np.diff(text, prepend=-1))
+    counts = np.diff(offsets(postings.counts)[np.append(first, len(row))])
+    row, text = row[first], text[first]
+    overlap = np.minimum(counts / occurrences[row], tables.text_tokens[text] / index.tokens)
+    return np.bincount(row, minlength=rows), np.bincount(row, overlap, rows)
+
+
+def _tagged(index: Index, pos: str) -> Array:
+    """For each term, how many of its tokens have this part of speech."""
+    tags = list(index.query_tables.tags)
+    if not any(tags):
+        raise SensedexError("this corpus has no parts of speech; drop --pos")
+    if letter := _CLASSES.get(pos, pos if pos in _CLASSES.values() else None):
+        wanted = np.array([_word_class(tag) == letter for tag in tags])
+    else:
+        matches = wildcard(pos.upper())
+        wanted = np.array([bool(tag and matches(tag.upper())) for tag in tags])
+    if not wanted.any():
+        some = ", ".join(sorted(filter(None, tags))[:40])
+        raise SensedexError(f"no tag matches {pos!r}; try {', '.join(_CLASSES)}, or one of {some}")
+    term, tag, counts = index.query_tables.tagged
+    return np.bincount(term, counts * wanted[tag], len(index.sentences.terms))
+
+
+def _word_class(tag: str) -> str | None:
+    return _PRAGUE.get(tag[0]) if len(tag) == 15 else wordnet_word("word", tag)[-1:]

@@ -1,0 +1,204 @@
+"""Where a query matches: its sentences come from the postings, and its tokens from the stream."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from .analyzer import merge_variants
+from .errors import SensedexError
+from .index import Index
+from .items import find_items, sense_named, senses_named, term_named, why_unknown
+from .query import Either, Phrase, Query, is_wildcard, parse, wildcard
+from .ragged import Array, owners, pick
+from .tokens import distinct, senses_in, terms_at
+
+MAX_WILDCARDS = 20
+_MAX_NOTES = 3
+_NONE = np.zeros(0, np.int64)
+
+
+class Hits(NamedTuple):
+    """Runs of tokens `first:end`, each once, in the corpus's order."""
+
+    sentence: Array
+    first: Array
+    end: Array
+
+    def take(self, rows: Array | slice) -> "Hits":
+        return Hits(*(column[rows] for column in self))
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """What one token may be: any of these terms, senses or (if it has no term) forms."""
+
+    terms: Array = field(default_factory=_NONE.copy)
+    senses: Array = field(default_factory=_NONE.copy)
+    forms: Array = field(default_factory=_NONE.copy)
+
+    def __bool__(self) -> bool:
+        return bool(len(self.terms) or len(self.senses) or len(self.forms))
+
+
+def find_hits(index: Index, query: str) -> tuple[Hits, list[str]]:
+    """A query's hits, and notes on what in it was unknown or could be read in two ways."""
+    parsed = Phrase((query.strip(),)) if _is_label(index, query.strip()) else parse(query)
+    finder = _Finder(index)
+    return finder.hits(parsed), finder.notes
+
+
+def slot_hits(index: Index, slots: list[Slot]) -> Hits:
+    """The runs of tokens, inside a sentence, that fill these slots in turn."""
+    if not all(slots):
+        return Hits(_NONE, _NONE, _NONE)
+    bounds = index.corpus.sentence_start
+    posted = [_sentences(index, slot) for slot in slots if not len(slot.forms)]
+    every = posted or [np.arange(index.corpus.sentences)]
+    sentences = reduce(lambda one, other: one[np.isin(one, other)], every)
+    first, start = pick(bounds, sentences)
+    sentence = sentences[owners(start)]
+    fits = first + len(slots) <= bounds[sentence + 1]
+    first, sentence = first[fits], sentence[fits]
+    for offset, slot in enumerate(slots):
+        fits = _fills(index, slot, first + offset, sentences)
+        first, sentence = first[fits], sentence[fits]
+    return Hits(sentence, first, first + len(slots))
+
+
+def _is_label(index: Index, text: str) -> bool:
+    """A spreadsheet's labels may hold spaces, brackets and quotation marks."""
+    return not text.isalnum() and sense_named(index, text) >= 0
+
+
+def _sentences(index: Index, slot: Slot) -> Array:
+    segment, names = index.sentences, index.inventory.names
+    by_term = segment.terms.postings(slot.terms)
+    by_sense = segment.senses.postings_of([names[i] for i in slot.senses.tolist()])
+    return distinct(np.concatenate([index.by_sentence(p).documents for p in (by_term, by_sense)]))
+
+
+def _fills(index: Index, slot: Slot, tokens: Array, sentences: Array) -> Array:
+    """Whether each of the tokens, which lie in these sentences, fills the slot."""
+    fills = np.zeros(len(tokens), bool)
+    if len(slot.terms):
+        fills |= np.isin(terms_at(index, tokens), slot.terms)
+    if len(slot.forms):
+        fills |= np.isin(index.corpus.form.ids[tokens], slot.forms)
+    if len(slot.senses):
+        bounds = index.corpus.sentence_start
+        _, tagged, senses = senses_in(index, bounds[sentences], bounds[sentences + 1])
+        fills |= np.isin(tokens, tagged[np.isin(senses, slot.senses)])
+    return fills
+
+
+def term_pattern(index: Index, pattern: str) -> Array:
+    """The numbers of the terms that a wildcard matches. It cannot be stemmed, only respelt."""
+    pattern = pattern.lower() if index.analyzer.lowercase else pattern
+    matches = wildcard(merge_variants(pattern) if index.analyzer.merge_variants else pattern)
+    return np.array([i for i, term in enumerate(index.sentences.terms.keys) if matches(term)], int)
+
+
+class _Finder:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.notes: list[str] = []
+        self._known: dict[str, list[Slot]] = {}
+
+    def hits(self, query: Query) -> Hits:
+        if isinstance(query, Phrase):
+            return slot_hits(self.index, self._phrase(query.words))
+        if isinstance(query, Either):
+            return reduce(_union, map(self.hits, dict.fromkeys(query.options)))
+        hits = self.hits(query.wanted[0])
+        for others, invert in ((query.wanted[1:], False), (query.unwanted, True)):
+            for other in dict.fromkeys(others):
+                hits = hits.take(np.isin(hits.sentence, self.hits(other).sentence, invert=invert))
+        return hits
+
+    def _phrase(self, words: tuple[str, ...]) -> list[Slot]:
+        if len(words) > 1:
+            text = " ".join(words)
+            if "#" in words[0] and (sense := sense_named(self.index, text)) >= 0:
+                return [Slot(senses=np.array([sense]))]
+            if joined := term_named(self.index, text, lemmatise=False):
+                if " " in joined:
+                    return [self._term(joined)]
+                self.notes.append(f"the corpus also has {text!r} as one token: ask for {joined}")
+        for word in words:
+            if word not in self._known:
+                self._known[word] = self._word(word)
+        return [slot for word in words for slot in self._known[word]]
+
+    def _word(self, word: str) -> list[Slot]:
+        """One slot, or several where the corpus cuts the word up, as `do` and `n't`."""
+        if slot := self._slot(word):
+            return [slot]
+        if not (is_wildcard(word) or word.isalnum() or "#" in word or "%" in word):
+            from .tokenise import token_spans
+
+            parts = [self._slot(word[first:end]) for first, end in token_spans(word)]
+            if parts and all(parts):
+                return parts
+        if len(self.notes) < _MAX_NOTES:
+            unmatched = f"nothing in the index matches {word}"
+            self.notes.append(unmatched if is_wildcard(word) else why_unknown(self.index, word))
+        return [slot]
+
+    def _slot(self, word: str) -> Slot:
+        inventory, items = self.index.inventory, find_items(self.index, word)
+        if not items:
+            return self._wildcard(word) if is_wildcard(word) else self._dropped(word)
+        if len(items) > 1:
+            full = "#".join(inventory.sense(inventory.find(items[1].name)))
+            self.notes.append(f"{word} is taken as a term; for the sense, ask for {full}")
+        if items[0].kind == "term":
+            return self._term(items[0].name)
+        if items[0].kind == "word" and not word.endswith("#*") and (slot := self._dropped(word)):
+            return slot
+        return Slot(senses=np.array([inventory.find(name) for name in items[0].keys]))
+
+    def _term(self, term: str) -> Slot:
+        return Slot(terms=self.index.sentences.terms.numbers([term]))
+
+    def _wildcard(self, pattern: str) -> Slot:
+        """It matches senses too if it has one of the marks that set a label off from its word."""
+        if sum(map(is_wildcard, self._known)) >= MAX_WILDCARDS:
+            raise SensedexError(f"a query may have {MAX_WILDCARDS} wildcards at most")
+        inventory, senses = self.index.inventory, []
+        if "#" in pattern:
+            word, _, label = pattern.partition("#")
+            if is_wildcard(word):
+                words = filter(wildcard(word), inventory.words)
+                senses = [sense for each in words for sense in inventory.senses_of(each)]
+            else:
+                senses = senses_named(self.index, word)
+            matches = wildcard(label)
+            senses = [sense for sense in senses if matches(inventory.labels[sense])]
+        elif "%" in pattern or "-" in pattern:
+            matches = wildcard(pattern)
+            senses = [sense for sense, label in enumerate(inventory.labels) if matches(label)]
+        return Slot(term_pattern(self.index, pattern), np.array(senses, int))
+
+    def _dropped(self, word: str) -> Slot:
+        """Punctuation, stop words and rare terms have no postings, so are found by their forms."""
+        analyzer = self.index.analyzer
+        if analyzer.term(word) and analyzer.min_count == 1:
+            return Slot()
+        plain = replace(analyzer, stop_words=False, stop_list=(), stem=False)
+        wanted = plain.term(word)
+        spellings = plain.terms(self._forms) if wanted else self._forms
+        wanted = wanted or word
+        return Slot(forms=np.array([i for i, form in enumerate(spellings) if form == wanted], int))
+
+    @cached_property
+    def _forms(self) -> list[str]:
+        return list(self.index.corpus.form.values)
+
+
+def _union(one: Hits, other: Hits) -> Hits:
+    """Of two hits that start on one token, the longer stands for both."""
+    both = Hits(*map(np.concatenate, zip(one, other, strict=True)))
+    both = both.take(np.lexsort((-both.end, both.first)))
+    return both.take(np.diff(both.first, prepend=-1) > 0)

@@ -1,0 +1,173 @@
+"""A word's sense profile: shares, glosses, telling collocates and typical examples."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..indexer.association import log_likelihood
+from ..indexer.errors import SensedexError
+from ..indexer.feedback import log
+from ..indexer.glosses import describe
+from ..indexer.hits import Hits, Slot, slot_hits
+from ..indexer.index import Index
+from ..indexer.items import near_spellings, sense_named, words_named
+from ..indexer.ragged import Array
+from ..indexer.search import Line, lines
+from ..indexer.tokens import Neighbours, distinct, neighbours, senses_in, terms_at
+from ..indexer.weights import idf
+
+if TYPE_CHECKING:
+    from ..indexer.wordnet import WordNet
+
+SPAN = 5
+"""Terms either side of an occurrence that make its context."""
+_SIGNIFICANT = 3.84  # G² at p = 0.05
+
+
+@dataclass(frozen=True)
+class Collocate:
+    term: str
+    together: int
+    """How many of the sense's occurrences have it in their context."""
+    score: float
+    """Log-likelihood against the word's other senses or, with none, the rest of the corpus."""
+
+
+@dataclass(frozen=True)
+class SenseProfile:
+    word: str
+    sense: str
+    """Its label, as the file had it."""
+    query: str
+    """What finds this sense and nothing else."""
+    occurrences: int
+    share: float
+    synset: str
+    gloss: str
+    collocates: list[Collocate]
+    examples: list[Line]
+
+    def record(self) -> dict[str, Any]:
+        return vars(self) | {
+            "collocates": [vars(collocate) for collocate in self.collocates],
+            "examples": [line.record() for line in self.examples],
+        }
+
+
+def sense_profile(
+    index: Index, word: str, *, collocates: int = 8, examples: int = 2, limit: int = 0
+) -> list[SenseProfile]:
+    """A word's senses from the most frequent down; `limit` of them, or all for 0.
+
+    `bank` gives those of `bank.n` and then of `bank.v`, with shares within each.
+    """
+    if min(collocates, examples, limit) < 0:
+        raise SensedexError("the numbers of collocates, examples and senses must be 0 or more")
+    inventory, wordnet = index.inventory, _wordnet(index)
+    words = sorted(
+        _words(index, word), key=lambda w: -inventory.counts[inventory.senses_of(w)].sum()
+    )
+    profiles = []
+    for name in words:
+        numbers = inventory.senses_of(name)
+        contexts, total = _Contexts(index, numbers), int(inventory.counts[numbers].sum())
+        for number in numbers:
+            sense, count = inventory.sense(number), int(inventory.counts[number])
+            profiles.append(
+                SenseProfile(
+                    *sense,
+                    "#".join(sense),
+                    count,
+                    count / total,
+                    *describe(sense, inventory, wordnet),
+                    contexts.collocates(number, collocates),
+                    contexts.examples(number, examples),
+                )
+            )
+    return profiles[: limit or None]
+
+
+def _words(index: Index, name: str) -> list[str]:
+    if words := words_named(index, name):
+        return words
+    if (sense := sense_named(index, name)) >= 0:
+        return [index.inventory.sense(sense).word]
+    near = near_spellings(name, index.inventory.words)
+    raise SensedexError(f"the index has no senses of {name!r}{near}")
+
+
+def _wordnet(index: Index) -> "WordNet | None":
+    try:
+        return index.wordnet if index.uses_wordnet else None
+    except SensedexError as error:
+        log.warning(f"no glosses: {error}")
+        return None
+
+
+class _Contexts:
+    """The set of terms around each occurrence of each of a word's senses."""
+
+    def __init__(self, index: Index, senses: range) -> None:
+        self._index, self._alone = index, len(senses) == 1
+        hits = slot_hits(index, [Slot(senses=np.array(senses))])
+        hit, _, sense = senses_in(index, hits.first, hits.end)
+        own = (sense >= senses.start) & (sense < senses.stop)
+        self._hits: Hits = hits.take(hit[own])
+        self._sense = sense[own]
+        near = neighbours(index, *self._hits, SPAN, SPAN)
+        self._terms = distinct(near.term)
+        field, width = index.sentences.terms, max(len(self._terms), 1)
+        places = np.zeros(len(field), np.int64)
+        places[self._terms] = np.arange(len(self._terms))
+        self._cells = Neighbours(
+            *np.divmod(distinct(near.hit.astype(np.int64) * width + places[near.term]), width)
+        )
+        self._cell_sense = self._sense[self._cells.hit]
+        self._contexts_with = np.bincount(self._cells.term)
+        self._occurrences, sentences = field.frequencies(self._terms)
+        self._idf = idf(sentences, index.sentences.documents)
+        self._itself = np.isin(self._terms, terms_at(index, hits.first))
+
+    def collocates(self, sense: int, limit: int) -> list[Collocate]:
+        counts = np.bincount(
+            self._cells.term[self._cell_sense == sense], minlength=len(self._terms)
+        )
+        terms = np.flatnonzero((counts > 1) & ~self._itself)
+        size = np.count_nonzero(self._sense == sense)
+        if self._alone:
+            others = (len(self._cells.term), self._occurrences[terms], self._index.kept_tokens)
+        else:
+            others = (size, self._contexts_with[terms], len(self._sense))
+        scores = log_likelihood(counts[terms], *others)
+        best = np.argsort(-scores, kind="stable")[:limit]
+        names = self._index.sentences.terms
+        return [
+            Collocate(names[self._terms[terms[i]]], int(counts[terms[i]]), float(scores[i]))
+            for i in best[scores[best] >= _SIGNIFICANT]
+        ]
+
+    def examples(self, sense: int, limit: int) -> list[Line]:
+        """The occurrences whose contexts have the highest cosine with the sum of the others'."""
+        rows = np.flatnonzero(self._sense == sense)
+        hit, term = (column[self._cell_sense == sense] for column in self._cells)
+        row = np.searchsorted(rows, hit)
+        cosines = _typicality(row, term, self._idf[term], len(rows)).round(9)
+        # A few function words resemble everything, so short contexts come last.
+        order = np.lexsort((-cosines, np.bincount(row, minlength=len(rows)) <= SPAN))
+        # Copies of one sentence have one cosine, and only the first of them is worth showing.
+        repeated = (np.diff(cosines[order], prepend=-1) == 0) & (cosines[order] > 0)
+        order = order[np.argsort(repeated, kind="stable")]
+        found = lines(self._index, self._hits.take(rows[order[: 2 * limit]]), context=20)
+        by_text: dict[str, Line] = {}
+        for line in found:
+            by_text.setdefault(line.text, line)
+        return list(by_text.values())[:limit]
+
+
+def _typicality(row: Array, column: Array, weights: Array, rows: int) -> Array:
+    """Each sparse row's cosine with the sum of all the others, every row having length 1."""
+    unit = weights / np.sqrt(np.bincount(row, weights**2, rows)).clip(1e-12)[row]
+    total = np.bincount(column, unit)
+    own, dots = np.bincount(row, unit**2, rows), np.bincount(row, unit * total[column], rows)
+    return (dots - own) / np.sqrt((total @ total - 2 * dots + own).clip(1e-9))
