@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 REMEMBERED = 2**16
 """Forms. The bound keeps memory flat on endless input."""
 
+_RUNNING_TEXT = ("inline", "conllu", "pml", "csts")
 _JOINT = re.compile(r"[-_ ]")
 
 
@@ -133,7 +134,7 @@ class Lexicon(ABC):
             parts = corpus.part_token[corpus.part_start[target] : corpus.part_start[target + 1]]
             tokens = sorted([corpus.target_token[target], *parts])
             forms[target] = "".join(corpus.form[i] + corpus.space[i] for i in tokens).rstrip()
-        words = set(self.view.inventory.words)
+        words = set(self.view.inventory.words) - _mostly_untagged(corpus)
         pairs = zip(map(forms.__getitem__, corpus.gold_target), corpus.gold_word, strict=True)
         counts: Counter[tuple[str, str]] = Counter()
         for (form, word), count in Counter(pairs).items():
@@ -228,6 +229,25 @@ def make_lexicon(view: View, language: str | None = None) -> Lexicon:
     if view.wordnet:
         return WordNetLexicon(view, view.wordnet)
     return CorpusLexicon(view, language or view.analyzer.language)
+
+
+def _mostly_untagged(corpus: Corpus) -> set[str]:
+    """Words that a treebank tags in under a tenth of their occurrences.
+
+    It numbers only some meanings of a spelling, such as English `to` in Czech text, so that in new
+    text the spelling is far more likely to be the word that has no number.
+    """
+    running = np.array([source.format in _RUNNING_TEXT for source in corpus.sources])
+    texts = corpus.sentence_text[corpus.target_sentence]
+    annotated = running[corpus.text_source] & (np.bincount(texts, minlength=corpus.texts) > 0)
+    tokens = np.flatnonzero(annotated[corpus.sentence_text[corpus.token_sentence]])
+    if corpus.wordnet or annotated[texts].sum() < len(tokens) / 20:
+        return set()  # only chosen words were tagged, and perhaps only some of their occurrences
+    spelt, tagged = (
+        Counter(corpus.lemma.fill(corpus.form).take(tokens)),
+        Counter(corpus.target_word),
+    )
+    return {word for word, count in tagged.items() if count < spelt[word] / 10}
 
 
 def _plain(form: str) -> str:

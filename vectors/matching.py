@@ -143,9 +143,9 @@ class Matcher:
 
     def _given_word(self, lemma: str, tag: str, guessed: str) -> str:
         if not (wordnet := self.view.wordnet):
-            if self.view.inventory.senses_of(lemma):
-                return lemma
             words = self.lexicon.spelt(lemma)
+            if lemma in words:
+                return lemma
             fitting = [word for word in words if word_part_of_speech(word) == part_of_speech(tag)]
             return next(iter(fitting or words), "")
         if not tag:
@@ -155,11 +155,11 @@ class Matcher:
 
     def _phrases(self, corpus: Corpus, chances: Array | None) -> Iterator[tuple[int, int, str]]:
         """Multiwords, from left to right and the longest first."""
-        free = 0
+        free, loose = 0, self._loose
         for first, end, readings in self.lexicon.phrases(corpus):
             if first < free:
                 continue
-            words = [word for word, _ in readings if word not in self._loose]
+            words = [word for word, _ in readings if word not in loose]
             if self.view.wordnet and chances is not None and words:
                 # A verb must start with one. Anything else must not, unless it cannot be one.
                 verb = chances[first, self._kinds == "v"].sum()

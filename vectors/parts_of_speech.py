@@ -130,7 +130,7 @@ class PartsOfSpeech:
         features = self._features(forms, start)[examples]
         kept = 0 if self.lexicon.view.wordnet else len(words.values)
         return {
-            "tags": [tags.values[label // 2] for label in distinct.tolist()],
+            "tags": list(Column(distinct // 2, tags.values)),
             "targets": distinct % 2 == 1,
             "weights": _fit(features, labels[tokens], len(distinct)),
             "words": words.values[:kept],

@@ -121,8 +121,8 @@ class Tagged:
         words = list(ranking.batch.corpus.target_word.take(targets))
         meanings = self.meanings(self.top)
         return [
-            Tag(source, sentence, start, end, form, word, *best[0], id, best * (self.top > 1))
-            for source, sentence, start, end, form, word, best, id in zip(
+            Tag(*place, *best[0], id=id, top=best * (self.top > 1))
+            for *place, best, id in zip(
                 corpus.sentence_source.take(sentences),
                 corpus.sentence_number[sentences].tolist(),
                 starts,
