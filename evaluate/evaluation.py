@@ -10,12 +10,13 @@ from ..indexer.arrays import checksum
 from ..indexer.corpus import Corpus, Source
 from ..indexer.feedback import log
 from ..indexer.overlap import fingerprints
+from ..indexer.ragged import Array
 from ..indexer.version import VERSION
 from ..vectors.disambiguator import Disambiguator
 from ..vectors.registry import model_spec
 from ..vectors.view import View
 from .outcomes import Outcomes, SenseRange
-from .scoring import Score
+from .scoring import Score, SenseMap
 
 _RESAMPLES = 2000
 
@@ -36,7 +37,7 @@ class Evaluation(Score):
     def ci95(self) -> tuple[float, float]:
         """The middle 95 % of F1 over resamples of the targets."""
         pairs = np.stack([self.outcomes.attempted, self.outcomes.correct], 1)
-        kinds, counts = np.unique(pairs, axis=0, return_counts=True)
+        kinds, counts = tally_pairs(pairs)
         # Drawing how many of each kind of outcome is the same as drawing the targets, and quicker.
         draws = np.random.default_rng(0).multinomial(len(pairs), counts / len(pairs), _RESAMPLES)
         attempted, correct = (draws @ kinds).T
@@ -55,8 +56,17 @@ class Evaluation(Score):
         return {str(senses): part for senses in ranges if (part := self.only(senses))}
 
     def only(self, senses: SenseRange) -> "Evaluation | None":
-        outcomes = self.outcomes.take(senses.covers(self.outcomes.candidates))
-        return Evaluation.of(self.model, self.signature, outcomes) if len(outcomes) else None
+        chosen = senses.covers(self.outcomes.candidates)
+        return self.take(chosen) if chosen.any() else None
+
+    def take(self, rows: Array) -> "Evaluation":
+        """The result on only these rows of the outcomes."""
+        return Evaluation.of(self.model, self.signature, self.outcomes.take(rows))
+
+    def at_grain(self, sense_map: SenseMap, grain: str) -> "Evaluation":
+        """The same answers, scored with a sense map."""
+        outcomes = self.outcomes.at_grain(sense_map, grain)
+        return Evaluation.of(self.model, f"{self.signature}|grain:{grain}", outcomes)
 
     def summary(self) -> dict[str, Any]:
         return super().record() | {"ci95": list(self.ci95), "baselines": self.baselines}
@@ -99,16 +109,34 @@ def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
 
 def notice_overlap(view: View, test: Corpus) -> int:
     """Say how many test sentences are in the training corpus too, if any, and return that."""
-    prints = fingerprints(test)
-    shared = np.flatnonzero(np.isin(prints, view.fingerprints) & (prints > 0))
-    if len(shared):
-        log.warning(
-            f"{len(shared):,} of {test.sentences:,} test sentences also occur in training "
-            f"(the first is {test.place(int(shared[0]))}), which flatters the scores"
-        )
-    return len(shared)
+    if notice := overlap_notice(view, test):
+        log.warning(notice)
+    return len(_shared_sentences(view, test)) if notice else 0
+
+
+def overlap_notice(view: View, test: Corpus) -> str:
+    """What `notice_overlap` says, or ""."""
+    shared = _shared_sentences(view, test)
+    if not len(shared):
+        return ""
+    return (
+        f"{len(shared):,} of {test.sentences:,} test sentences also occur in training "
+        f"(the first is {test.place(int(shared[0]))}), which flatters the scores"
+    )
+
+
+def tally_pairs(pairs: Array) -> tuple[Array, Array]:
+    """The distinct rows of two columns, and how often each occurs."""
+    # As complex numbers they sort many times faster than with `axis=0`.
+    kinds, counts = np.unique(pairs[:, 0] + 1j * pairs[:, 1], return_counts=True)
+    return np.stack([kinds.real, kinds.imag], 1), counts
 
 
 def digest(sources: Iterable[Source]) -> str:
     hashes = [source.sha256 for source in sources]
     return (hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}")[:8]
+
+
+def _shared_sentences(view: View, test: Corpus) -> Array:
+    prints = fingerprints(test)
+    return np.flatnonzero(np.isin(prints, view.fingerprints) & (prints > 0))

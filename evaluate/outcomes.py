@@ -93,6 +93,11 @@ class Outcomes:
     def __len__(self) -> int:
         return len(self.targets)
 
+    @property
+    def missed(self) -> Array:
+        """For each row, whether it earned less than full credit."""
+        return self.correct < 1 - 1e-9
+
     def take(self, rows: Array) -> "Outcomes":
         """Only these rows, given by number or by a mask."""
         parts = {

@@ -1,0 +1,190 @@
+"""Results as HTML: a page that stands alone, or a part of someone else's page."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..indexer.files import PathName, write_whole
+from ..indexer.version import VERSION
+from . import plots, tables
+from .comparison import Comparison
+from .curves import Curve
+from .diagnosis import breakdown, calibration, confusion, hardest_words, mistakes
+from .evaluation import Evaluation
+from .tables import Row, percent
+from .tuning import Tuning
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_WORDS, _MATRICES, _ERRORS, _RUNS = 30, 6, 100, 30
+
+
+@dataclass(frozen=True)
+class Section:
+    """Only `plot` is markup. All else is escaped."""
+
+    title: str
+    note: str = ""
+    plot: str = ""
+    rows: Sequence[Row] = ()
+    confusions: Sequence[Any] = ()
+    mistakes: Sequence[Any] = ()
+    code: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    summary: str
+    sections: Sequence[Section]
+    notices: Sequence[str] = ()
+
+    def html(self) -> str:
+        """A whole page, which loads nothing."""
+        return self._render("report_page.html")
+
+    def fragment(self) -> str:
+        """An `<article>` for a page that has `report_css()`."""
+        return self._render("report_body.html")
+
+    def save(self, path: PathName, inputs: Iterable[PathName] = ()) -> None:
+        with write_whole(path, inputs=inputs) as file:
+            file.write(self.html())
+
+    def _render(self, template: str) -> str:
+        return _templates().get_template(template).render(report=self, version=VERSION)
+
+
+def report_css() -> str:
+    """Its rules apply only inside `.report`."""
+    return (_TEMPLATES / "report.css").read_text("utf-8")
+
+
+def evaluation_report(
+    comparison: Comparison, test: str = "", notices: Sequence[str] = (), words: Sequence[str] = ()
+) -> Report:
+    """`test` says what was tested on. `words` get a confusion matrix before the hardest ones."""
+    results, best = comparison.results, comparison.best
+    ranked = sorted(results, key=lambda result: -result.f1)
+    summary = (
+        f"{best.model} reaches an F1 of {percent(best.f1)} on {best.instances:,} targets, "
+        f"where the most frequent sense gets {percent(best.baselines['mfs'])}."
+    )
+    sections = [
+        Section(
+            "Models",
+            "p is the chance of so large a gap from the best if the two were equally good, by a "
+            "paired randomisation test. Intervals come from resampling the targets.",
+            plots.interval_plot({result.model: result.summary() for result in ranked}),
+            tables.comparison_rows(comparison),
+        ),
+        _by_senses(
+            {result.model: result.record() for result in results}, tables.sense_rows(results)
+        ),
+        *_breakdowns(results),
+        *_calibration(results),
+        *_errors(best, words),
+        Section(
+            "Signatures",
+            "All that decides each result. Corpora are named by their files' hashes.",
+            code={result.model: result.signature for result in results},
+        ),
+    ]
+    test = test or tables.file_names(best.outcomes.corpus)
+    return Report(f"Evaluation on {test}", summary, sections, notices)
+
+
+def tuning_report(
+    tuning: Tuning, test: str, commands: Sequence[str] = (), notices: Sequence[str] = ()
+) -> Report:
+    best, sections = tuning.best, []
+    for model, rows in tables.setting_tables(tuning).items():
+        sections.append(Section(f"Analysis and documents: {model}", "F1 of each.", rows=rows))
+    if windows := tuning.by_window():
+        plot = plots.line_plot(windows, "window (terms either side)")
+        sections.append(Section("By window", plot=plot, rows=tables.step_rows("window", windows)))
+    rows = tables.run_rows(tuning.ranked()[:_RUNS])
+    sections += [
+        Section("Best settings", _shown(len(rows), len(tuning.ranked()), "best"), rows=rows),
+        _by_senses({best.model: best.result}, tables.record_sense_rows(best.result)),
+        Section(
+            "To use the best settings",
+            code={"Commands": "\n".join(commands), "Signature": best.result["signature"]},
+        ),
+    ]
+    return Report(f"Tuning on {test}", tables.tuning_summary(tuning), sections, notices)
+
+
+def curve_report(curve: Curve, test: str, notices: Sequence[str] = ()) -> Report:
+    lines = curve.lines()
+    last = {model: [*line.values()][-1] for model, line in lines.items()}
+    plot, rows = plots.line_plot(lines, curve.axis), tables.step_rows(curve.by, lines)
+    sections = [
+        Section(f"By {curve.axis}", "F1, with its 95 % interval.", plot, rows),
+        Section("Signatures", "Of each last point.", code={m: last[m]["signature"] for m in last}),
+    ]
+    summary = f"Each point is scored on the same {curve.points[0].result['instances']:,} targets."
+    return Report(f"Curve on {test}", summary, sections, notices)
+
+
+def _by_senses(records: Mapping[str, Mapping[str, Any]], rows: Sequence[Row]) -> Section:
+    sizes = list(map(str, range(2, tables.MANY)))
+    lines = {
+        model: {size: record["by_senses"][size] for size in sizes if size in record["by_senses"]}
+        for model, record in records.items()
+    }
+    worth_a_plot = all(len(line) > 1 for line in lines.values())
+    plot = plots.line_plot(lines, "number of senses") if worth_a_plot else ""
+    note = "Targets by their word's number of candidate senses."
+    return Section("By number of senses", note + _f1_only(records), plot, rows)
+
+
+def _breakdowns(results: Sequence[Evaluation]) -> Iterable[Section]:
+    for by in ("dataset", "pos", "word"):
+        if (groups := len(breakdown(results[0], by))) > 1:
+            rows = tables.breakdown_rows(results, by, _WORDS)
+            note = _shown(len(rows), groups, "largest") + _f1_only(results)
+            yield Section(f"By {tables.HEADINGS[by]}", note, rows=rows)
+
+
+def _calibration(results: Sequence[Evaluation]) -> Iterable[Section]:
+    bins = {result.model: found for result in results if (found := calibration(result))}
+    if bins:
+        note = (
+            "Answers for ambiguous targets, grouped by confidence. "
+            "A model below the diagonal is surer than it should be."
+        )
+        yield Section("Calibration", note, plots.calibration_plot(bins))
+
+
+def _errors(best: Evaluation, words: Sequence[str]) -> Iterable[Section]:
+    matrices = [confusion(best, word) for word in [*words, *hardest_words(best, _MATRICES)]]
+    if matrices:
+        note = f"Where {best.model} errs most. Rows are the gold senses, and columns the answers."
+        distinct = list({matrix.word: matrix for matrix in matrices}.values())
+        yield Section("Confusion matrices", note, confusions=distinct)
+    if found := mistakes(best, _ERRORS):
+        shown = _shown(len(found), int(best.outcomes.missed.sum()), "first")
+        yield Section("Errors", f"Those of {best.model}, the surest first. {shown}", mistakes=found)
+
+
+def _shown(shown: int, total: int, which: str) -> str:
+    return f"The {which} {shown} of {total:,}." if shown < total else ""
+
+
+def _f1_only(systems: Sequence[Any] | Mapping[str, Any]) -> str:
+    return " The figures are F1." if len(systems) > 1 else ""
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
