@@ -217,7 +217,9 @@ def concatenate(chunks: Iterable[Corpus]) -> Corpus:
         new = {name: getattr(chunk, name) for name in ARRAYS}
         for name in COLUMNS:
             column: Column = getattr(chunk, name)
-            new[name] = numberings[name](column.values)[column.ids]
+            ids = numberings[name](column.values)
+            # A column of one value, such as absent lemmas, takes no memory until it is joined.
+            new[name] = ids[column.ids] if len(ids) != 1 else np.broadcast_to(ids, len(column))
         new |= {name: np.diff(new[name]) for name in ARRAYS if name.endswith("_start")}
         new["text_source"] = np.array(renumbered, np.int32)[chunk.text_source]
         new["target_token"] = chunk.target_token + tokens
@@ -233,9 +235,12 @@ def concatenate(chunks: Iterable[Corpus]) -> Corpus:
             pieces[name].append(piece)
     joined: dict[str, Any] = {}
     for name in list(pieces):
-        array = np.concatenate(pieces.pop(name))
-        if name in COLUMNS:
-            joined[name] = Column(array, numberings[name].values())
-        else:
+        parts = pieces.pop(name)
+        if name not in COLUMNS:
+            array = np.concatenate(parts)
             joined[name] = offsets(array) if name.endswith("_start") else array
+        elif len(values := numberings.pop(name).values()) == 1:
+            joined[name] = Column.constant(values[0], sum(map(len, parts)))
+        else:
+            joined[name] = Column(np.concatenate(parts), values)
     return Corpus(tuple(sources), **joined)

@@ -56,11 +56,14 @@ def count(corpus: Corpus, terms: Column, inventory: Inventory, unit: Unit) -> Co
 
 
 def reorder_columns(matrix: csr_array, order: list[int]) -> csr_array:
-    """`matrix[:, order]` with sorted indices, where `order` has every column that is not empty."""
+    """`matrix[:, order]` with sorted indices, where `order` has every column that is not empty.
+
+    It shares its counts with `matrix`, which is of no use afterwards.
+    """
     documents, columns = matrix.shape or (0, 0)
     place = np.zeros(columns, matrix.indices.dtype)
     place[order] = np.arange(len(order))
-    arrays = (matrix.data.copy(), place[matrix.indices], matrix.indptr)
+    arrays = (matrix.data, place[matrix.indices], matrix.indptr)
     reordered = csr_array(arrays, shape=(documents, len(order)))
     reordered.sort_indices()
     return reordered

@@ -17,6 +17,10 @@ PathName = str | os.PathLike[str]
 MAX_LINE = 64 * 2**20
 """Characters in one line of a text file."""
 
+MAX_UNPACKED = 64 * 2**20
+MAX_PACKING = 200
+"""A gzip file may unpack to `MAX_UNPACKED` bytes, or to this many times its size if larger."""
+
 
 @contextmanager
 def open_bytes(path: PathName) -> Iterator[BinaryIO]:
@@ -27,6 +31,15 @@ def open_bytes(path: PathName) -> Iterator[BinaryIO]:
             yield cast(BinaryIO, file)
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(path, None, f"not a whole gzip file ({error})") from None
+
+
+def check_packing(path: PathName) -> None:
+    """Unpack a gzip file once without keeping any of it, since its header may lie."""
+    allowed = max(MAX_UNPACKED, MAX_PACKING * Path(path).stat().st_size)
+    with open_bytes(path) as file:
+        if Path(path).suffix.lower() == ".gz" and file.seek(allowed + 1) > allowed:
+            problem = f"unpacks to over {MAX_PACKING} times its size; if that is right, unpack it"
+            raise InputError(path, None, problem)
 
 
 def read_lines(path: PathName, encoding: str | None = None) -> Iterator[str]:

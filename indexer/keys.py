@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from .errors import InputError
 from .feedback import log
-from .files import PathName, read_lines, write_whole
+from .files import PathName, check_packing, read_lines, write_whole
 
 T = TypeVar("T")
 
@@ -66,6 +66,7 @@ def read_key(path: PathName, encoding: str | None = None, known: Collection[str]
 
 def read_fields(path: PathName, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
     """The number and the fields of each line that holds more than a comment."""
+    check_packing(path)
     for number, line in enumerate(read_lines(path, encoding), 1):
         fields = unicodedata.normalize("NFC", line.partition("!!")[0]).split()
         if fields and fields[0] != "#":

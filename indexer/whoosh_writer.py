@@ -45,7 +45,10 @@ def write_segment(
     """Write the Whoosh index called `name`, and return what `Segment` needs to read it."""
     order = sorted(range(len(sense_names)), key=sense_names.__getitem__)
     fields = {
-        "senses": ([sense_names[i] for i in order], reorder_columns(counts.sense_counts, order)),
+        "senses": (
+            [sense_names[i] for i in order],
+            reorder_columns(counts.sense_counts.copy(), order),
+        ),
         "terms": (counts.terms, counts.term_counts),
     }
     documents = len(counts.lengths)

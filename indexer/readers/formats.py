@@ -8,9 +8,8 @@ from pathlib import Path, PurePath
 
 from ..corpus import Corpus, Source
 from ..errors import InputError, SensedexError
-from ..files import PathName, open_bytes, read_lines
+from ..files import PathName, check_packing, open_bytes, read_lines
 from .inline import is_tagged
-from .limits import check_packing
 from .options import ReadOptions
 
 HEAD = 2**16

@@ -47,43 +47,41 @@ def is_tagged(lines: Iterator[str]) -> bool:
 
 def read_inline(lines: Iterable[str], source: Source) -> Iterator[Corpus]:
     """Blank lines end texts, and a text is named after its first line."""
-    rows: list[list[str]] = []
-    numbers: list[int] = []
-    texts: list[int] = []
-    size = text = 0
+    strings: list[str] = []
+    rows: list[tuple[int, int, int]] = []
+    text = 0
     for number, line in enumerate(lines, 1):
         row = line.split()
         text = (text or number) if row else 0
         if row:
-            rows.append(row)
-            numbers.append(number)
-            texts.append(text)
-            size += len(row)
-        if size >= CHUNK_TOKENS:
-            yield _chunk(rows, numbers, texts, source)
-            rows, numbers, texts, size = [], [], [], 0
-    yield _chunk(rows, numbers, texts, source)
+            rows.append((number, text, len(strings)))
+            strings += row
+        if len(strings) >= CHUNK_TOKENS:
+            yield _chunk(Column.of(strings), rows, source)
+            strings, rows = [], []
+    yield _chunk(Column.of(strings), rows, source)
 
 
-def _chunk(rows: list[list[str]], numbers: list[int], texts: list[int], source: Source) -> Corpus:
-    strings = Column.of(chain.from_iterable(rows))
-    split = [_peel(compose(string)) for string in strings.values]
+def _chunk(strings: Column, rows: list[tuple[int, int, int]], source: Source) -> Corpus:
+    """`rows` has each sentence's line, its text, and the first of its strings."""
+    numbers, texts, first = np.array(rows, np.int64).reshape(-1, 3).T
+    split = [(s,) if s.isalnum() else _peel(s) for s in map(compose, strings.values)]
     pieces = Column.of(chain.from_iterable(split))
     chosen, string_start = pick(offsets(list(map(len, split))), strings.ids)
     tokens = Column(pieces.ids[chosen], pieces.values)
     spaced = np.zeros(len(tokens), np.int32)
     spaced[string_start[1:] - 1] = 1
     forms = tokens.map(untagged)
-    targets = np.flatnonzero(tokens.apply(lambda token: untagged(token) != token, bool))
+    targets = np.flatnonzero(forms.apply(len) != tokens.apply(len))
     words = forms.take(targets)
-    names, text_start = np.unique(np.array(texts, np.int64), return_index=True)
+    names, text_start = np.unique(texts, return_index=True)
     return Corpus(
         sources=(source,),
         text_source=np.zeros(len(names), np.int32),
         text_name=Column.of(map(str, names.tolist())),
         text_start=np.append(text_start, len(rows)),
-        sentence_line=np.array(numbers, np.int32),
-        sentence_start=string_start[offsets(list(map(len, rows)))],
+        sentence_line=numbers.astype(np.int32),
+        sentence_start=string_start[np.append(first, len(strings))],
         form=forms,
         space=Column(spaced, ["", " "]),
         lemma=Column.constant("", len(tokens)),
