@@ -1,0 +1,129 @@
+"""A word's occurrences on a plane, each near the senses whose contexts are like its own."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..indexer.index import Index
+from ..indexer.ragged import Array, owners, spans
+from ..indexer.weights import idf
+from .weighting import unit_rows
+
+_WINDOW = 15
+_NEAR = 2  # terms either side that also count with their place
+_PLACED = 4.0  # the weight of those: that of a term which is one token in 55
+_TEACHERS = 700  # occurrences to learn from; the cost is cubic in them
+_LANDMARKS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class OccurrenceMap:
+    """A row for each occurrence that is shown."""
+
+    targets: Array
+    senses: Array
+    """Numbers in the inventory."""
+    points: Array
+    """Two columns, from 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mapper:
+    """Makes the maps of one index's words, which share some tables."""
+
+    index: Index
+
+    def map(self, word: str, limit: int = 400, seed: int = 0) -> OccurrenceMap:
+        """At most `limit` occurrences, drawn so that rare senses are there too.
+
+        Each is scored for every sense by a model that has learnt from the others, and the plane is
+        the first two principal axes of those scores. So its own label has no say in its place.
+        """
+        wanted, random = self.index.inventory.senses_of(word), np.random.default_rng(seed)
+        rows = np.flatnonzero((self._senses >= wanted.start) & (self._senses < wanted.stop))
+        if not len(rows):
+            return OccurrenceMap(rows, rows, np.zeros((0, 2)))
+        corpus, rows = self.index.corpus, random.permutation(rows)
+        # One to a sentence, and no copies, since those would vouch for each other's labels.
+        sentences = corpus.target_sentence[corpus.gold_target[rows]]
+        rows = rows[np.sort(np.unique(sentences, return_index=True)[1])]
+        rows = _spread(rows, self._senses)[: max(limit, _TEACHERS)]
+        contexts = self._contexts(corpus.gold_target[rows])
+        cosines = (contexts @ contexts.T).toarray()
+        distinct = ~np.tril(cosines > 0.999, -1).any(axis=1)
+        rows, cosines = rows[distinct], cosines[np.ix_(distinct, distinct)]
+        shown = rows[:limit]
+        points = _plane(_profiles(cosines, self._senses[rows])[:limit])
+        points += random.normal(0, 0.006, points.shape)  # so that no dot hides another
+        return OccurrenceMap(corpus.gold_target[shown], self._senses[shown], points.clip(0, 1))
+
+    def _contexts(self, targets: Array) -> csr_array:
+        """The terms around each target, weighted by their rarity, as rows of length 1."""
+        corpus, terms = self.index.corpus, self.index.token_terms
+        head, sentences = corpus.target_token[targets], corpus.target_sentence[targets]
+        tokens, start = spans(
+            np.maximum(head - _WINDOW, corpus.sentence_start[sentences]),
+            np.minimum(head + _WINDOW + 1, corpus.sentence_start[sentences + 1]),
+        )
+        rows, ids = owners(start), terms.ids[tokens].astype(np.int64)
+        distance, rarity = tokens - head[rows], self._rarity[ids]
+        near = np.abs(distance) <= _NEAR
+        places = 2 * _NEAR + 2
+        features = np.append(ids * places, (ids * places + distance + _NEAR + 1)[near])
+        weights = np.append(rarity * (distance != 0), np.where(rarity[near], _PLACED, 0))
+        used, columns = np.unique(features, return_inverse=True)
+        cells = weights.astype(np.float32), (np.append(rows, rows[near]), columns)
+        return unit_rows(csr_array(cells, shape=(len(targets), len(used))))
+
+    @property
+    def _senses(self) -> Array:
+        return self.index.query_tables.gold_senses
+
+    @cached_property
+    def _rarity(self) -> Array:
+        terms = self.index.token_terms
+        counts = np.bincount(terms.ids, minlength=len(terms.values)).clip(1)
+        return idf(counts, len(terms)) * np.array(list(map(bool, terms.values)))
+
+
+def _spread(rows: Array, senses: Array) -> Array:
+    """The rows in an order whose every start has each sense by the square root of its count."""
+    rows = rows[np.argsort(senses[rows], kind="stable")]
+    _, first, counts = np.unique(senses[rows], return_index=True, return_counts=True)
+    turn = (np.arange(len(rows)) - np.repeat(first, counts)) / np.repeat(np.sqrt(counts), counts)
+    return rows[np.argsort(turn, kind="stable")]
+
+
+def _profiles(cosines: Array, senses: Array) -> Array:
+    """Each row's leave-one-out score for each sense, by kernel ridge regression.
+
+    Two senses give one axis, and one sense none: the contexts' own variation fills the plane then.
+    """
+    members = np.equal.outer(senses, np.unique(senses)).astype(np.float32)
+    wanted = members - members.mean(axis=0)
+    inverse = np.linalg.inv(cosines + np.eye(len(senses), dtype=np.float32))
+    scores = wanted - inverse @ wanted / inverse.diagonal()[:, None]  # Rifkin and Lippert 2007
+    if members.shape[1] > 2:
+        return scores
+    likeness = (cosines - np.diag(cosines.diagonal()))[:, :_LANDMARKS]
+    filling = _components(likeness)[:, : 3 - members.shape[1]]
+    filling *= 0.5 * (scores.std() or 1) / (filling.std() + 1e-9)
+    return np.hstack([scores, filling])
+
+
+def _components(rows: Array) -> Array:
+    """The first two principal components."""
+    centred = np.pad(rows - rows.mean(axis=0), ((0, 0), (0, 1))).astype(np.float64)
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    return centred @ (axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+
+
+def _plane(profiles: Array) -> Array:
+    """Points from 0 to 1, with the outliers drawn in so that the crowd has room."""
+    points = _components(profiles)
+    points -= np.median(points, axis=0)
+    points = np.arcsinh(points / (np.median(np.abs(points), axis=0) * 1.5 + 1e-6))
+    low, high = points.min(axis=0), points.max(axis=0)
+    return 0.5 + 0.96 * (points - (low + high) / 2) / np.maximum(high - low, 0.1)

@@ -1,0 +1,78 @@
+"""The workbench as an ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from ..indexer.errors import SensedexError
+from ..indexer.files import PathName
+from ..indexer.version import VERSION
+from ..vectors.model import Model
+from ..vectors.registry import make_model
+from . import api, concordance, dictionary, evaluation, overview, tagging, word
+from .guards import Guards
+from .rendering import render
+from .runs import Runs
+from .workbench import Workbench
+
+
+def create_app(
+    index: PathName,
+    model: str | Model | None = None,
+    *,
+    wordnet: PathName | None = None,
+    host: str = "127.0.0.1",
+) -> FastAPI:
+    """The workbench for an index. `model` is its default, and `host` is where it will listen."""
+    app = FastAPI(
+        title="sensedex",
+        version=VERSION,
+        summary="Word sense disambiguation on a search index",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # these two load their scripts from other hosts
+        redoc_url=None,
+        lifespan=_lifespan,
+    )
+    app.state.workbench = workbench = Workbench(index, make_model(model), wordnet)
+    if wordnet or workbench.index.uses_wordnet:
+        _ = workbench.index.wordnet  # says now, not on some page, that it is missing
+    app.state.texts = tagging.PastedTexts()
+    app.include_router(api.router)
+    for pages in (overview, word, concordance, tagging, evaluation, dictionary):
+        app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (SensedexError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refusal)
+    app.add_middleware(Guards, host=host)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.runs = Runs()
+    taggers = app.state.workbench.taggers
+    taggers.prepare(taggers.default)
+    try:
+        yield
+    finally:
+        app.state.workbench.taggers.close()
+        app.state.runs.close()
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    status, problem, headers = 400, str(error), None
+    if isinstance(error, HTTPException):
+        status, problem, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:3])
+        status, problem = 422, "; ".join(faults)
+    problem = problem.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": problem}, status, headers)
+    return render(request, "refusal", status, problem=problem, missing=status == 404)

@@ -1,0 +1,60 @@
+"""Templates to pages. Jinja escapes every value, and no template marks one as safe."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..indexer.version import VERSION
+from . import limits
+
+
+def address(path: str, **parameters: Any) -> str:
+    """A page's address, without the parameters that have no value."""
+    query = urlencode({k: v for k, v in parameters.items() if v not in (None, "")}, safe=":*")
+    return f"{path}?{query}" if query else path
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    workbench = getattr(request.state, "workbench", request.app.state.workbench)
+
+    def changed(**parameters: Any) -> str:
+        """This page's address with other parameters, from its first page again."""
+        return address(request.url.path, **{**request.query_params, "page": None, **parameters})
+
+    page = _templates.get_template(f"{template}.html")
+    return HTMLResponse(page.render(workbench=workbench, changed=changed, **values), status)
+
+
+def redirect(path: str, **parameters: Any) -> RedirectResponse:
+    return RedirectResponse(address(path, **parameters), 303)
+
+
+def _together(query: str, term: str) -> str:
+    """A query for the hits of another that share a sentence with a term."""
+    return f'({query}) AND "{term}"' if " OR " in query else f'{query} AND "{term}"'
+
+
+def _percent(share: float) -> str:
+    """Only all is 100 %, and only none is 0 %."""
+    whole = round(100 * share)
+    rounded = "<1" if whole == 0 < share else ">99" if whole == 100 and share < 1 else whole
+    return f"{rounded}\u202f%"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+_templates = Environment(
+    loader=PackageLoader(str(__package__)),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(address=address, together=_together, limits=limits, version=VERSION)
+_templates.filters.update(number="{:,}".format, percent=_percent, counted=_counted)

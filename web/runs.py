@@ -1,0 +1,156 @@
+"""Evaluations, one at a time and each in a process of its own."""
+
+import re
+import secrets
+import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from fastapi import HTTPException, UploadFile
+
+from ..indexer.errors import SensedexError
+from ..indexer.index import Index
+from ..vectors.model import Model
+from . import limits
+from .processes import Job
+
+_NAME_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What `sensedex evaluate` would be told."""
+
+    models: dict[str, str | Model]
+    folds: int | None
+    senses: str | None
+    encoding: str | None
+
+
+@dataclass(eq=False)
+class Run:
+    id: str
+    plan: Plan
+    tested_on: str
+    folder: Path
+    job: Job
+    state: Literal["waiting", "running", "done", "failed", "stopped"] = "waiting"
+    problem: str = ""
+    best: str = ""
+    began: float = field(default_factory=time.time)
+    ended: float | None = None
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in ("waiting", "running")
+
+    @property
+    def seconds(self) -> int:
+        return round((self.ended or time.time()) - self.began)
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    @property
+    def notices(self) -> list[str]:
+        return list(map(self._without_folder, self.job.notices))
+
+    def work(self) -> None:
+        try:
+            if not self.job.stopped:
+                self.state, self.began = "running", time.time()
+            self.best, self.state = self.job.run(), "done"
+        except (SensedexError, OSError) as error:
+            self.problem = self._without_folder(str(error))
+            self.state = "stopped" if self.job.stopped else "failed"
+        self.ended = time.time()
+        for uploaded in ("test", "key"):
+            shutil.rmtree(self.folder / uploaded, ignore_errors=True)
+
+    def stop(self) -> None:
+        if self.unfinished:
+            self.job.stop()
+            self.state, self.ended = "stopped", time.time()
+
+    def _without_folder(self, message: str) -> str:
+        return re.sub(rf"{re.escape(str(self.folder))}\W(test|key)\W", "", message)
+
+
+class Runs:
+    """They last as long as the server, in a temporary folder that only its user can read."""
+
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+        self._folder = TemporaryDirectory(prefix="sensedex-")
+        self._thread = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+
+    @property
+    def newest_first(self) -> list[Run]:
+        return list(self._runs.values())[::-1]
+
+    def get(self, id: str) -> Run:
+        if run := self._runs.get(id):
+            return run
+        raise HTTPException(404, "runs are kept until the server stops; start this one again")
+
+    def start(
+        self, index: Index, plan: Plan, test: UploadFile | None, key: UploadFile | None
+    ) -> Run:
+        with self._lock:
+            if sum(run.unfinished for run in self._runs.values()) >= limits.UNFINISHED_RUNS:
+                busy = f"{limits.UNFINISHED_RUNS} evaluations are running or waiting already"
+                raise HTTPException(429, f"{busy}; wait for one, or stop it")
+            for old in [run for run in self.newest_first if run.ended][limits.KEPT_RUNS - 1 :]:
+                shutil.rmtree(self._runs.pop(old.id).folder, ignore_errors=True)
+            folder = Path(self._folder.name, id := secrets.token_hex(6))
+            folder.mkdir()
+            test_file, key_file = _save(test, folder / "test"), _save(key, folder / "key")
+            job = Job(_evaluate, index, plan, test_file, key_file, folder / "report.html")
+            tested_on = test_file.name if test_file else f"{plan.folds or ''} folds".strip()
+            run = self._runs[id] = Run(id, plan, tested_on, folder, job)
+            self._thread.submit(run.work)
+            return run
+
+    def close(self) -> None:
+        for run in self.newest_first:
+            run.stop()
+        self._thread.shutdown()
+        self._folder.cleanup()
+
+
+def _save(upload: UploadFile | None, folder: Path) -> Path | None:
+    """The name is kept for its suffix and for messages, but cannot lead out of the folder."""
+    if upload is None:
+        return None
+    name = re.sub(r"[^\w.-]", "_", re.split(r"[/\\]", upload.filename or "")[-1])
+    folder.mkdir()
+    path = folder / (name[-_NAME_LENGTH:].strip(".") or "upload")
+    with path.open("wb") as file:
+        shutil.copyfileobj(upload.file, file)
+    return path
+
+
+def _evaluate(index: Index, plan: Plan, test: Path | None, key: Path | None, report: Path) -> str:
+    """Write the report, and say in a few words which model did best."""
+    from ..evaluate.comparison import Comparison
+    from ..evaluate.evaluation import overlap_notice
+    from ..evaluate.report import evaluation_report
+    from ..evaluate.tables import percent
+    from ..evaluate.trials import Bench
+    from ..indexer.readers import read_corpus
+
+    how = {"key": key, "encoding": plan.encoding, "language": index.analyzer.language}
+    corpus = read_corpus(test, **how) if test else None
+    bench = Bench.of(index, corpus, folds=plan.folds, senses=plan.senses)
+    comparison = Comparison(bench.evaluate(plan.models.values()))
+    title = test.name if test else f"{index.path.name} ({bench.test})"
+    overlap = overlap_notice(bench.view, corpus) if corpus else None
+    evaluation_report(comparison, title, [overlap] if overlap else []).save(report)
+    return f"{comparison.best.model}, F1 {percent(comparison.best.f1)}"

@@ -1,0 +1,79 @@
+"""What the pages share: one generation of an index, and what is kept warm for it."""
+
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from pydantic import Field
+
+from ..indexer.corpus import Sense
+from ..indexer.errors import SensedexError
+from ..indexer.files import PathName
+from ..indexer.generations import MANIFEST
+from ..indexer.index import Index
+from ..indexer.lemmatise import bare_word
+from ..indexer.word_list import WordList
+from ..indexer.wordnet import WordNet
+from ..vectors.model import Model
+from ..vectors.occurrence_map import Mapper
+from . import limits
+from .senses import ShownSense
+from .taggers import Taggers
+
+
+class Workbench:
+    def __init__(self, path: PathName, model: Model, wordnet: PathName | None) -> None:
+        self.index = Index(path, wordnet)
+        self.name = self.index.path.resolve().name
+        self.words = WordList(self.index.inventory)
+        self.mapper = Mapper(self.index)
+        self.taggers = Taggers(self.index, model)
+        self._settings = model, wordnet
+        self._written: int | None = None
+
+    @cached_property
+    def dictionary(self) -> WordNet | None:
+        """WordNet, if there is one at hand, whether or not it is the inventory."""
+        try:
+            return self.index.wordnet
+        except SensedexError:
+            return None
+
+    @cached_property
+    def example(self) -> ShownSense:
+        """A sense of a frequent word, for the examples on empty pages."""
+        ambiguous = self.words.ordered("occurrences").tolist()
+        long = (n for n in ambiguous if len(bare_word(self.index.inventory.words[n])) > 3)
+        return self.sense(self.words[next(long, (ambiguous or [0])[0])].commonest)
+
+    def sense(self, number: int) -> ShownSense:
+        return ShownSense(self.index, number, *self.index.inventory.sense(number))
+
+    def sense_of(self, word: str | None, label: str | None) -> ShownSense | None:
+        """The sense, if the corpus has it."""
+        number = self.index.inventory.number(Sense(word or "", label or ""))
+        return self.sense(number) if number >= 0 else None
+
+    def latest(self) -> "Workbench":
+        """This one or, once `index --append` or `--force` has replaced the index, a new one."""
+        try:
+            written = (self.index.path / MANIFEST).stat().st_mtime_ns
+            if written != self._written and Index(self.index.path).folder != self.index.folder:
+                newer = Workbench(self.index.path, *self._settings)
+                self.taggers.close()
+                return newer
+            self._written = written
+        except (OSError, SensedexError):
+            pass  # what is open stays readable
+        return self
+
+
+async def _current(request: Request) -> Workbench:
+    state = request.app.state
+    state.workbench = request.state.workbench = state.workbench.latest()
+    return state.workbench
+
+
+Current = Annotated[Workbench, Depends(_current)]
+Asked = Annotated[str, Field(max_length=limits.QUERY)]
+PageNumber = Annotated[int, Query(ge=1, le=10**9, description="From 1.")]
