@@ -7,14 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .analyzer import merge_variants
-from .errors import SensedexError
 from .index import Index
 from .items import find_items, sense_named, senses_named, term_named, why_unknown
 from .query import Either, Phrase, Query, is_wildcard, parse, wildcard
 from .ragged import Array, owners, pick
 from .tokens import distinct, senses_in, terms_at
 
-MAX_WILDCARDS = 20
 _MAX_NOTES = 3
 _NONE = np.zeros(0, np.int64)
 
@@ -75,7 +73,7 @@ def _is_label(index: Index, text: str) -> bool:
 def _sentences(index: Index, slot: Slot) -> Array:
     segment, names = index.sentences, index.inventory.names
     by_term = segment.terms.postings(slot.terms)
-    by_sense = segment.senses.postings_of([names[i] for i in slot.senses.tolist()])
+    by_sense = segment.senses.postings_of([names[i] for i in map(int, slot.senses)])
     return distinct(np.concatenate([index.by_sentence(p).documents for p in (by_term, by_sense)]))
 
 
@@ -110,7 +108,7 @@ class _Finder:
         if isinstance(query, Phrase):
             return slot_hits(self.index, self._phrase(query.words))
         if isinstance(query, Either):
-            return reduce(_union, map(self.hits, dict.fromkeys(query.options)))
+            return _union([self.hits(option) for option in dict.fromkeys(query.options)])
         hits = self.hits(query.wanted[0])
         for others, invert in ((query.wanted[1:], False), (query.unwanted, True)):
             for other in dict.fromkeys(others):
@@ -164,8 +162,6 @@ class _Finder:
 
     def _wildcard(self, pattern: str) -> Slot:
         """It matches senses too if it has one of the marks that set a label off from its word."""
-        if sum(map(is_wildcard, self._known)) >= MAX_WILDCARDS:
-            raise SensedexError(f"a query may have {MAX_WILDCARDS} wildcards at most")
         inventory, senses = self.index.inventory, []
         if "#" in pattern:
             word, _, label = pattern.partition("#")
@@ -186,19 +182,22 @@ class _Finder:
         analyzer = self.index.analyzer
         if analyzer.term(word) and analyzer.min_count == 1:
             return Slot()
-        plain = replace(analyzer, stop_words=False, stop_list=(), stem=False)
-        wanted = plain.term(word)
-        spellings = plain.terms(self._forms) if wanted else self._forms
-        wanted = wanted or word
-        return Slot(forms=np.array([i for i, form in enumerate(spellings) if form == wanted], int))
+        (wanted,) = self._respelt([word])
+        return Slot(
+            forms=np.array([i for i, form in enumerate(self._forms) if form == wanted], int)
+        )
 
     @cached_property
     def _forms(self) -> list[str]:
-        return list(self.index.corpus.form.values)
+        return self._respelt(list(self.index.corpus.form.values))
+
+    def _respelt(self, forms: list[str]) -> list[str]:
+        plain = replace(self.index.analyzer, stop_words=False, stop_list=(), stem=False)
+        return [term or form for term, form in zip(plain.terms(forms), forms, strict=True)]
 
 
-def _union(one: Hits, other: Hits) -> Hits:
+def _union(parts: list[Hits]) -> Hits:
     """Of two hits that start on one token, the longer stands for both."""
-    both = Hits(*map(np.concatenate, zip(one, other, strict=True)))
-    both = both.take(np.lexsort((-both.end, both.first)))
-    return both.take(np.diff(both.first, prepend=-1) > 0)
+    hits = Hits(*map(np.concatenate, zip(*parts, strict=True)))
+    hits = hits.take(np.lexsort((-hits.end, hits.first)))
+    return hits.take(np.diff(hits.first, prepend=-1) > 0)

@@ -14,6 +14,7 @@ from .errors import SensedexError
 from .index import Index
 from .inventory import Inventory
 from .lemmatise import lemmatiser, word_part_of_speech
+from .sensekeys import normalise_key
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def why_unknown(index: Index, query: str) -> str:
     word = re.split(r"[#%]|-(?=\d+$)", query)[0]
     if word != query and (senses := senses_named(index, word)):
         names = ", ".join(inventory.names[i] for i in senses[:8])
-        return f"{word} has no sense {query}; it has {names}{' and more' * (len(senses) > 8)}"
+        return f"{query} is not in the index; {word} has {names}{' and more' * (len(senses) > 8)}"
     cut = index.analyzer.min_count
     rare = f", which has no term that occurs fewer than {cut} times" * (cut > 1)
     known = [*index.sentences.terms.keys, *inventory.names, *inventory.words]
@@ -113,8 +114,9 @@ def term_named(index: Index, text: str, lemmatise: bool = True) -> str:
 def sense_named(index: Index, name: str) -> int:
     """The number of the sense with this label or `word#label`, or -1."""
     inventory = index.inventory
-    if (number := inventory.find(name)) >= 0:
-        return number
+    for spelling in (name, normalise_key(name)):
+        if (found := inventory.find(spelling)) >= 0:
+            return found
     word, mark, label = name.partition("#")
     if not mark:
         word, mark, number = name.rpartition("-")
@@ -122,12 +124,12 @@ def sense_named(index: Index, name: str) -> int:
         if not (mark and number.isdigit()):
             return -1
     # The word is analysed as terms are, so that `Stát-1` finds `stat-1`.
-    found = [
+    senses = [
         sense
         for sense in senses_named(index, word)
         if inventory.labels[sense] in (label, inventory.sense(sense).word + label)
     ]
-    return found[0] if len(found) == 1 else -1
+    return senses[0] if len(senses) == 1 else -1
 
 
 def words_named(index: Index, name: str) -> list[str]:

@@ -11,6 +11,7 @@ from .errors import SensedexError
 
 MAX_LENGTH = 2000
 MAX_NESTING = 30
+MAX_WILDCARDS = 20
 
 _TOKEN = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
 _OPERATORS = ("AND", "OR", "NOT")
@@ -44,6 +45,8 @@ def parse(text: str) -> Query:
     """AND and NOT bind more tightly than OR. A malformed query raises an error that says why."""
     if len(text) > MAX_LENGTH:
         raise SensedexError(f"a query may have {MAX_LENGTH:,} characters at most; shorten it")
+    if sum(map(is_wildcard, re.split(r'[\s()"]', text))) > MAX_WILDCARDS:
+        raise SensedexError(f"a query may have {MAX_WILDCARDS} wildcards at most")
     return _Parser(compose(text).translate(_QUOTES)).whole()
 
 

@@ -114,7 +114,7 @@ def search(index: Index, query: str, **settings: Any) -> Concordance:
         total,
         sentences,
         total * 1e6 / index.tokens,
-        {index.inventory.names[sense]: int(counts[sense]) for sense in commonest},
+        {index.inventory.names[sense]: int(counts[sense]) for sense in map(int, commonest)},
         offset,
         -(len(hits.first) // -size),
         notes,

@@ -18,6 +18,7 @@ from .whoosh_reader import Postings
 
 _BATCH = 2_000_000  # postings
 _CLASSES = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+_CLASS_NAMES = _CLASSES | {letter: letter for letter in "nvar"} | {"adj": "a", "adv": "r"}
 _PRAGUE = {"N": "n", "V": "v", "A": "a", "D": "r"}  # the first of a positional tag's 15 letters
 
 
@@ -116,7 +117,7 @@ def _rows(
     by_document: Postings,
     senses: Sequence[list[int]],
 ) -> list[Stats]:
-    inventory, width = index.inventory, by_document.width
+    width = by_document.width
     occurrences = np.diff(offsets(by_sentence.counts)[by_sentence.start])
     documents = np.diff(by_document.start)
     entropy = entropy_weight(by_document.start, by_document.counts, width)
@@ -129,10 +130,15 @@ def _rows(
         _where(documents > 0, entropy),
         texts.tolist(),
         _where(len(index.query_tables.text_tokens) > 1, dispersion),
-        ({inventory.names[i]: int(inventory.counts[i]) for i in own} for own in senses),
+        (_by_count(index, own) if own else {} for own in senses),
         strict=True,
     )
     return [Stats(name, kind, *figures) for name, figures in zip(names, columns, strict=True)]
+
+
+def _by_count(index: Index, senses: list[int]) -> dict[str, int]:
+    names, counts = index.inventory.names, index.inventory.counts
+    return {names[i]: int(counts[i]) for i in sorted(senses, key=lambda i: -counts[i])}
 
 
 def _where(defined: Array | bool, values: Array) -> list[float | None]:
@@ -158,7 +164,7 @@ def _tagged(index: Index, pos: str) -> Array:
     tags = list(index.query_tables.tags)
     if not any(tags):
         raise SensedexError("this corpus has no parts of speech; drop --pos")
-    if letter := _CLASSES.get(pos, pos if pos in _CLASSES.values() else None):
+    if pos not in tags and (letter := _CLASS_NAMES.get(pos.lower())):
         wanted = np.array([_word_class(tag) == letter for tag in tags])
     else:
         matches = wildcard(pos.upper())

@@ -134,7 +134,7 @@ class _Contexts:
             self._cells.term[self._cell_sense == sense], minlength=len(self._terms)
         )
         terms = np.flatnonzero((counts > 1) & ~self._itself)
-        size = np.count_nonzero(self._sense == sense)
+        size = int(np.count_nonzero(self._sense == sense))
         if self._alone:
             others = (len(self._cells.term), self._occurrences[terms], self._index.kept_tokens)
         else:
@@ -143,7 +143,7 @@ class _Contexts:
         best = np.argsort(-scores, kind="stable")[:limit]
         names = self._index.sentences.terms
         return [
-            Collocate(names[self._terms[terms[i]]], int(counts[terms[i]]), float(scores[i]))
+            Collocate(names[int(self._terms[terms[i]])], int(counts[terms[i]]), float(scores[i]))
             for i in best[scores[best] >= _SIGNIFICANT]
         ]
 
@@ -170,4 +170,4 @@ def _typicality(row: Array, column: Array, weights: Array, rows: int) -> Array:
     unit = weights / np.sqrt(np.bincount(row, weights**2, rows)).clip(1e-12)[row]
     total = np.bincount(column, unit)
     own, dots = np.bincount(row, unit**2, rows), np.bincount(row, unit * total[column], rows)
-    return (dots - own) / np.sqrt((total @ total - 2 * dots + own).clip(1e-9))
+    return (dots - own) / np.sqrt(((total**2).sum() - 2 * dots + own).clip(1e-9))

@@ -49,12 +49,11 @@ class Space:
         if others:
             full = "#".join(inventory.sense(inventory.find(others[0].name)))
             log.info(f"{name} is taken as a term; for the sense, ask for {full}")
-        if len(item.keys) > 1:
-            raise SensedexError(
-                f"{name} has {len(item.keys)} senses; name one, as in {item.keys[0]}"
-            )
+        first, *more = item.keys
+        if more:
+            raise SensedexError(f"{name} has {len(item.keys)} senses; name one, as in {first}")
         if item.kind != "term":
-            return Key("sense", inventory.find(item.keys[0]))
+            return Key("sense", inventory.find(first))
         if (number := int(self.model.view.term_numbers(item.keys)[0])) < 0:
             raise SensedexError(
                 f"{name} is in none of the {self.index.unit.name} documents, so has no vector; "
@@ -64,7 +63,8 @@ class Space:
 
     def vector(self, name: str) -> Array:
         """The vector of a term or a sense."""
-        return self.matrix([name]).toarray()[0]
+        key = self.key(name)
+        return csr_array(self.rows(key.kind, np.array([key.number]))).toarray().ravel()
 
     def matrix(self, names: Iterable[str]) -> csr_array:
         """A row for each of these terms and senses."""

@@ -64,7 +64,7 @@ def _table(found: "list[Stats]", every_sense: bool) -> None:
     rows: list[dict[str, Any]] = []
     for row in found:
         senses = [f"{name} {count:,}" for name, count in row.senses.items()]
-        if not every_sense and len(senses) > _SENSES_SHOWN:
+        if len(senses) > _SENSES_SHOWN:
             senses[_SENSES_SHOWN - 1 :] = [f"and {len(senses) - _SENSES_SHOWN + 1} more"]
         record = row.record() | {
             "per_million": f"{row.per_million:,.1f}",
@@ -72,3 +72,7 @@ def _table(found: "list[Stats]", every_sense: bool) -> None:
         }
         rows.append({name: value for name, value in record.items() if name not in hidden})
     print_table(rows)
+    for row in found:
+        if every_sense and len(row.senses) > _SENSES_SHOWN:
+            print()
+            print_table([{"sense": name, "occurrences": n} for name, n in row.senses.items()])

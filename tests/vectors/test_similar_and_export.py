@@ -1,0 +1,105 @@
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import obvious
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import load_npz
+
+from sensedex import indexer
+from sensedex.indexer import Index, SensedexError, read_corpus
+from sensedex.vectors.export import export
+from sensedex.vectors.similar import cosine, similar
+from sensedex.vectors.space import Space
+
+SAMPLE = Path(indexer.__file__).parent / "data" / "sample-train.csv"
+_numbers = count()
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    """Without its token stream, which vectors do not need."""
+    index = Index.build(read_corpus(SAMPLE), tmp_path_factory.mktemp("similar") / "index")
+    (index.folder / "stream.arrays").unlink()
+    return Index(index.path)
+
+
+@given(obvious.texts, obvious.units, st.sampled_from(["tfidf", "pmi", "entropy"]))
+def test_cosines_are_those_of_the_slow_way(tmp_path_factory, texts, unit, model):
+    path = tmp_path_factory.getbasetemp() / f"similar-{next(_numbers)}"
+    index = Index.build(obvious.corpus_of(texts), path, documents=unit)
+    documents = obvious.documents(texts, unit)
+    names = {name for terms, senses in documents for name in terms + senses}
+    vectors = {name: obvious.vector(name, documents, model) for name in names}
+    sense = min(name for name in names if "-" in name)
+    if not any(abs(weight) > 1e-9 for weight in vectors[sense].values()):
+        return
+    wanted = {name: obvious.cosine(vectors[sense], vectors[name]) for name in names - {sense}}
+    found = {row.term: row.cosine for row in similar(index, sense, model, among="all", limit=0)}
+    assert found == pytest.approx({name: c for name, c in wanted.items() if c > 1e-9})
+
+
+def assert_same_neighbours(loaded, index, name, model):
+    """Ties may come in either order."""
+    ours, theirs = similar(index, name, model), dict(loaded.most_similar(name, topn=200))
+    cosines = pytest.approx([row.cosine for row in ours], abs=1e-5)
+    assert list(theirs.values())[:20] == cosines
+    assert [theirs[row.term] for row in ours] == cosines
+    assert cosine(index, name, ours[0].term, model) == pytest.approx(ours[0].cosine)
+
+
+@pytest.mark.parametrize("model", ["tfidf", "ri", "lsa:dimensions=40"])
+def test_gensim_loads_an_export_and_finds_the_same_neighbours(sample, tmp_path, model):
+    done = export(sample, tmp_path / "v.txt", model)
+    loaded = KeyedVectors.load_word2vec_format(tmp_path / "v.txt")
+    assert loaded.vectors.shape == (sample.info().terms, done.dimensions)
+    assert loaded.index_to_key[0] == "the"
+    for term in ("bank", "river", "the"):
+        assert_same_neighbours(loaded, sample, term, model)
+
+
+def test_gensim_finds_the_same_senses_in_the_treebank(pdt, tmp_path):
+    export(pdt, tmp_path / "v.txt", "ri", kind="senses")
+    assert_same_neighbours(
+        KeyedVectors.load_word2vec_format(tmp_path / "v.txt"), pdt, "stat-2", "ri"
+    )
+
+
+@pytest.mark.parametrize("model", ["pmi", "ri"])
+def test_npz_has_labels_and_the_librarys_vectors(sample, tmp_path, model):
+    export(sample, tmp_path / "v.npz", model, kind="all", min_count=2)
+    saved, space = np.load(tmp_path / "v.npz"), Space(sample, model)
+    matrix = saved["vectors"] if model == "ri" else load_npz(tmp_path / "v.npz").toarray()
+    labels = saved["labels"].tolist()
+    assert len(set(labels)) == len(labels) == len(matrix)
+    names = ["bank#river", "river", "bank#money", "the"]
+    rows = matrix[[labels.index(name) for name in names]]
+    assert rows == pytest.approx(space.matrix(names).toarray())
+    assert rows[0] == pytest.approx(space.vector("bank#river"))
+
+
+def test_labels_with_spaces_stay_one_field(tmp_path):
+    (tmp_path / "t.csv").write_text("sentence,word,sense\nA bank,bank,a b\nThe bank,bank,a_b\n")
+    index = Index.build(read_corpus(tmp_path / "t.csv"), tmp_path / "index")
+    export(index, tmp_path / "v.txt", "tfidf", kind="senses")
+    assert KeyedVectors.load_word2vec_format(tmp_path / "v.txt").index_to_key == ["a_b", "bank#a_b"]
+    for path, problem in {
+        tmp_path / "t.csv": "one of the inputs",
+        index.path / "manifest.json": "inside the index",
+        tmp_path / "v.bin": "plain text or .npz",
+    }.items():
+        with pytest.raises(SensedexError, match=problem):
+            export(index, path)
+
+
+def test_what_cannot_be_done_is_refused_and_leaves_no_file(pdt, tmp_path):
+    with pytest.raises(SensedexError, match="too many for word2vec text"):
+        export(pdt, tmp_path / "v.txt", "tfidf")
+    assert not list(tmp_path.iterdir())
+    with pytest.raises(SensedexError, match="mfs has no term vectors"):
+        similar(pdt, "stat", "mfs")
+    with pytest.raises(SensedexError, match="has 4 senses"):
+        similar(pdt, "stat#*")
