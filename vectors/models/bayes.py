@@ -9,14 +9,16 @@ from scipy.sparse import csr_array, eye_array
 from ...indexer.columns import Column
 from ...indexer.corpus import Corpus
 from ...indexer.documents import windows
-from ...indexer.ragged import Array, batches, offsets, owners, pick, spans
+from ...indexer.ragged import Array, batches, offsets, owners, spans
 from ..batch import Batch
+from ..examples import CELLS, sense_examples, sum_rows
 from ..model import Model
 from ..products import sparse_dots
 from ..view import View
 from ..weighting import with_values
+from ..word_tasks import WordTasks
 
-_CELLS = 4_000_000
+_ADDED = 0.1
 
 
 class Bags:
@@ -33,7 +35,7 @@ class Bags:
         self.sizes = self._edges @ np.array([-1, 1, -1, 1])
         """For each target, the known tokens in its window."""
 
-    def __getitem__(self, targets: Array) -> csr_array:
+    def of(self, targets: Array) -> csr_array:
         edges = self._edges[targets]
         places, start = spans(edges[:, ::2].ravel(), edges[:, 1::2].ravel())
         arrays = np.ones(len(places), np.float32), self._columns[places], start[::2].astype("i4")
@@ -48,16 +50,17 @@ class Bayes(Model):
     """Scores are ln P(sense) + Σ ln P(term | sense)."""
 
     window: int = 10
+    collocations: bool = False
+    """Add the words at fixed offsets, and smooth by adding: better, with dozens of examples."""
 
     def fit(self, view: View) -> None:
         super().fit(view)
-        self._vocabulary = list(filter(None, view.token_terms.values))
+        corpus = view.corpus
+        self._vocabulary = _vocabulary(corpus, view.token_terms)
         self._numbers = {term: i for i, term in enumerate(self._vocabulary)} | {"": -2}
-        self._training = self._bags(view.corpus, view.token_terms)
-        senses = view.inventory.gold_senses(view.corpus)
-        rows = np.flatnonzero(senses >= 0)
-        arrays = np.ones(len(rows), np.float32), (senses[rows], view.corpus.gold_target[rows])
-        self._examples = csr_array(arrays, shape=(len(view.inventory), view.corpus.targets))
+        self._training = self._bags(corpus, view.token_terms)
+        self._examples = sense_examples(corpus, view.inventory)
+        self._tasks = WordTasks(view, corpus, self.window) if self.collocations else None
         self._example_cells = self._examples @ self._training.sizes
         counts, words = view.inventory.counts, view.inventory.sense_word
         self._priors = np.log(counts / np.bincount(words, counts)[words])
@@ -67,26 +70,35 @@ class Bayes(Model):
         bags = self._bags(batch.corpus, self.view.analyse(batch.corpus))
         seen = batch.sense >= 0
         scores = np.where(seen, 0.0, -np.inf)
-        for rows in self._by_sense(batch, bags, np.flatnonzero(seen & (batch.total(seen) > 1))):
-            senses, sense_rows = np.unique(batch.sense[rows], return_inverse=True)
-            targets, target_rows = np.unique(batch.target[rows], return_inverse=True)
-            contexts, floors = bags[targets], self._floors[batch.sense[rows]]
+        scores[(bags.sizes == 0)[batch.target] | (batch.total(seen) == 0)] = np.nan
+        if self._tasks:
+            for task in self._tasks.supervised(batch):
+                # Added to 0, or to NaN where the window has no known term.
+                scores[task.rows] += task.asked(additive_bayes(task.features, task.labels))
+            return scores.round(9)
+        rows = np.flatnonzero(np.isfinite(scores) & (batch.total(seen) > 1))
+        for group in self._by_sense(batch, bags, rows):
+            senses, sense_rows = np.unique(batch.sense[group], return_inverse=True)
+            targets, target_rows = np.unique(batch.target[group], return_inverse=True)
+            contexts = bags.of(targets)
             gains = sparse_dots(contexts, target_rows, self._gains(senses), sense_rows)
-            terms = np.diff(contexts.indptr)[target_rows]
-            scores[rows] = self._priors[batch.sense[rows]] + terms * floors + gains
-        blank = (bags.sizes == 0)[batch.target] | (batch.total(seen) == 0)
-        return np.where(blank, np.nan, scores.round(9))  # so that rounding errors break no ties
+            floors = np.diff(contexts.indptr)[target_rows] * self._floors[senses][sense_rows]
+            scores[group] = self._priors[senses][sense_rows] + floors + gains
+        return scores.round(9)  # so that rounding errors break no ties
 
     def probabilities(self, batch: Batch, scores: Array) -> Array:
         return batch.softmax(scores)
 
     def contributions(self, batch: Batch, row: int) -> Iterator[tuple[str, float]]:
-        """Each known term in the window, with ln P(term | sense) if training has the sense."""
+        """Each known term in the window, with ln P(term | sense).
+
+        There are none for a sense that training lacks, or with `collocations`, which are hashed.
+        """
         sense = batch.sense[row : row + 1]
-        if sense[0] < 0:
+        if sense[0] < 0 or self.collocations:
             return
         bags = self._bags(batch.corpus, self.view.analyse(batch.corpus))
-        columns = np.sort(bags[batch.target[row : row + 1]].indices)
+        columns = np.sort(bags.of(batch.target[row : row + 1]).indices)
         logs = self._gains(sense).toarray()[0, columns] + self._floors[sense]
         yield from zip((self._vocabulary[i] for i in columns), logs.tolist(), strict=True)
 
@@ -100,19 +112,28 @@ class Bayes(Model):
         senses = batch.sense[rows]
         first = np.diff(senses, prepend=-1) > 0
         cells = bags.sizes[batch.target[rows]] + first * self._example_cells[senses]
-        return (rows[group] for group in batches(offsets(cells), _CELLS))
+        return (rows[group] for group in batches(offsets(cells), CELLS))
 
     def _gains(self, senses: Array) -> csr_array:
         """How far ln P(term | sense) is above the floor, where an example has the term."""
-        cells, start = pick(self._examples.indptr, senses)
-        targets = self._examples.indices[cells]
-        counts = csr_array((len(senses), len(self._vocabulary)), dtype=np.float32)
-        owner = owners(start)
-        for group in batches(offsets(self._training.sizes[targets]), _CELLS):
-            size = group.stop - group.start
-            arrays = np.ones(size, np.float32), (owner[group], np.arange(size, dtype=np.int32))
-            counts += csr_array(arrays, shape=(len(senses), size)) @ self._training[targets[group]]
-        divisors = np.log(np.diff(start)) + self._floors[senses]
-        return with_values(
-            counts, np.log(counts.data, dtype=float) - divisors[owners(counts.indptr)]
-        )
+        examples, bags = self._examples[senses], self._training
+        counts = sum_rows(examples, bags.of, bags.sizes[examples.indices], len(self._vocabulary))
+        divisors = np.log(np.diff(examples.indptr)) + self._floors[senses]
+        return with_values(counts, np.log(counts.data) - divisors[owners(counts.indptr)])
+
+
+def additive_bayes(features: csr_array, labels: Array) -> Array:
+    """Multinomial Naive Bayes: a score for each row and class, from the first rows' labels."""
+    counts = features[: len(labels)].T @ labels.astype(float)
+    known = counts.any(axis=1)
+    counts = counts[known] + _ADDED
+    logs = np.zeros((len(known), labels.shape[1]))
+    logs[known] = np.log(counts / counts.sum(axis=0))
+    return features @ logs + np.log(labels.sum(axis=0) / labels.sum())
+
+
+def _vocabulary(corpus: Corpus, terms: Column) -> list[str]:
+    """The terms of labelled texts. Any other would only count against the rarer senses."""
+    start = corpus.sentence_start[corpus.passage_start]
+    labelled = np.diff(np.searchsorted(corpus.target_token[corpus.labelled], start)) > 0
+    return list(filter(None, terms.take(np.repeat(labelled, np.diff(start))).values))
