@@ -40,7 +40,7 @@ class WordList:
         """The most frequent words that start so, in any letter case."""
         found = np.flatnonzero(np.strings.startswith(self._folded, prefix.casefold()))
         found = found[np.argsort(-self._occurrences[found], kind="stable")[:limit]]
-        return [self.inventory.words[number] for number in found.tolist()]
+        return [self.inventory.words[int(number)] for number in found]
 
     def __getitem__(self, number: int) -> WordCounts:
         first, end = self.inventory.start[number : number + 2].tolist()

@@ -13,7 +13,7 @@ from .weighting import unit_rows
 
 _WINDOW = 15
 _NEAR = 2  # terms either side that also count with their place
-_PLACED = 4.0  # the weight of those: that of a term which is one token in 55
+_PLACED = 6.0  # the weight of those: that of a term which is one token in 400
 _TEACHERS = 700  # occurrences to learn from; the cost is cubic in them
 _LANDMARKS = 100
 
@@ -88,6 +88,12 @@ class Mapper:
         return idf(counts, len(terms)) * np.array(list(map(bool, terms.values)))
 
 
+def held_out_scores(products: Array, wanted: Array) -> Array:
+    """What ridge regression on all the other rows predicts for each row, from one inversion."""
+    inverse = np.linalg.inv(products + np.eye(len(products), dtype=products.dtype))
+    return wanted - inverse @ wanted / inverse.diagonal()[:, None]
+
+
 def _spread(rows: Array, senses: Array) -> Array:
     """The rows in an order whose every start has each sense by the square root of its count."""
     rows = rows[np.argsort(senses[rows], kind="stable")]
@@ -97,14 +103,12 @@ def _spread(rows: Array, senses: Array) -> Array:
 
 
 def _profiles(cosines: Array, senses: Array) -> Array:
-    """Each row's leave-one-out score for each sense, by kernel ridge regression.
+    """Each row's score for each sense.
 
     Two senses give one axis, and one sense none: the contexts' own variation fills the plane then.
     """
     members = np.equal.outer(senses, np.unique(senses)).astype(np.float32)
-    wanted = members - members.mean(axis=0)
-    inverse = np.linalg.inv(cosines + np.eye(len(senses), dtype=np.float32))
-    scores = wanted - inverse @ wanted / inverse.diagonal()[:, None]  # Rifkin and Lippert 2007
+    scores = held_out_scores(cosines, members - members.mean(axis=0))
     if members.shape[1] > 2:
         return scores
     likeness = (cosines - np.diag(cosines.diagonal()))[:, :_LANDMARKS]

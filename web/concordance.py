@@ -19,6 +19,7 @@ router = APIRouter()
 _LINES_ON_PAGE = 50
 _SAMPLES = (0, 20, 50, 200, 1000)
 _COLLOCATES = 15
+_MOST_FOR_COLLOCATES = 100_000  # hits; more are most of the corpus, and slow to count around
 _AROUND = 4  # sentences either side
 
 
@@ -44,7 +45,7 @@ def concordance(
             found = index.search(q, limit=_LINES_ON_PAGE, page=page, **selection)
     except SensedexError as error:
         problem = str(error)
-    if found and found.total:
+    if found and 0 < found.total <= _MOST_FOR_COLLOCATES:
         with suppress(SensedexError):
             collocates = index.collocations(selection["sense"] or q, limit=_COLLOCATES)
     samples = sorted({*_SAMPLES, selection["sample"]})

@@ -13,7 +13,6 @@ from typing import Literal
 
 from fastapi import HTTPException, UploadFile
 
-from ..indexer.errors import SensedexError
 from ..indexer.index import Index
 from ..vectors.model import Model
 from . import limits
@@ -66,7 +65,7 @@ class Run:
             if not self.job.stopped:
                 self.state, self.began = "running", time.time()
             self.best, self.state = self.job.run(), "done"
-        except (SensedexError, OSError) as error:
+        except Exception as error:  # nobody else waits for this thread
             self.problem = self._without_folder(str(error))
             self.state = "stopped" if self.job.stopped else "failed"
         self.ended = time.time()

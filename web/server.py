@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
 
 from ..indexer.errors import SensedexError
 from ..indexer.feedback import log
@@ -43,5 +44,6 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=_GRACE,
     )
-    with suppress(KeyboardInterrupt):
+    # Requests run side by side already, and their matrices are too small to share out.
+    with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
         uvicorn.Server(config).run([listener])

@@ -43,7 +43,7 @@ class Workbench:
     def example(self) -> ShownSense:
         """A sense of a frequent word, for the examples on empty pages."""
         ambiguous = self.words.ordered("occurrences").tolist()
-        long = (n for n in ambiguous if len(bare_word(self.index.inventory.words[n])) > 3)
+        long = (n for n in ambiguous if len(bare_word(self.words[n].word)) > 3)
         return self.sense(self.words[next(long, (ambiguous or [0])[0])].commonest)
 
     def sense(self, number: int) -> ShownSense:

@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sensedex.indexer import Index, read_corpus
+
+TEXT = "🐟 A bass swam by the bank.\n\nThe plant closed last spring."
+
+
+@pytest.mark.parametrize(
+    ("path", "arguments"),
+    [
+        ("stats", []),
+        ("stats?term=bank&term=bank%23river", ["bank", "bank#river"]),
+        ("stats?pattern=b*&ambiguous=true&limit=0", ["--pattern=b*", "--ambiguous", "--limit=0"]),
+        ("search?query=bank", ["bank"]),
+        (
+            "search?query=b*&sort=left&limit=5&page=2",
+            ["b*", "--sort=left", "--limit=5", "--page=2"],
+        ),
+        ("search?query=bank&sense=river&sample=25", ["bank", "--sense=river", "--sample=25"]),
+        ("senses?word=crane", ["crane"]),
+    ],
+)
+def test_queries_give_the_commands_records(sample, cli, path, arguments):
+    expected = cli(path.partition("?")[0], sample.index.path, *arguments, "--json").records
+    assert expected
+    assert sample.get(f"/api/{path}").json() == expected
+
+
+@pytest.mark.parametrize("model", [None, "tfidf"])
+def test_tagging_gives_the_commands_records(sample, cli, tmp_path, model):
+    (text := tmp_path / "text.txt").write_text(TEXT, "utf-8")
+    chosen = ["--model", model] if model else []
+    expected = cli("tag", sample.index.path, text, "--top=2", "--json", *chosen).records
+    found = sample.post("/api/tag", json={"text": TEXT, "top": 2, "model": model}).json()
+    assert [TEXT[tag["start"] : tag["end"]] for tag in found] == ["bass", "bank", "plant", "spring"]
+    assert found == [record | {"source": ""} for record in expected]
+
+
+def test_openapi_describes_the_records_as_they_are(sample):
+    schema = sample.get("/api/openapi.json").json()
+    assert set(schema["paths"]) == {"/api/tag", "/api/stats", "/api/search", "/api/senses"}
+    answers = {
+        "Tag": sample.post("/api/tag", json={"text": TEXT, "top": 2}),
+        "Stats": sample.get("/api/stats"),
+        "Line": sample.get("/api/search?query=bank"),
+        "Profile": sample.get("/api/senses?word=bank"),
+    }
+    for name, answer in answers.items():
+        described = schema["components"]["schemas"][name]
+        assert set(described["required"]) <= set(answer.json()[0]) <= set(described["properties"])
+
+
+def test_refusals_say_why_in_json(sample):
+    assert "never closed" in sample.get("/api/search?query=(bank").json()["error"]
+    assert "did you mean bank" in sample.get("/api/senses?word=bakn").json()["error"]
+    assert "query" in sample.get("/api/search").json()["error"]
+    for body in (
+        b"{",
+        b"\xff",
+        rb'{"text": "\ud800"}',
+        rb'{"text": "a", "\ud800": 1}',
+        b"[" * 9999,
+    ):
+        answer = sample.post("/api/tag", content=body, headers={"Content-Type": "application/json"})
+        assert answer.is_client_error
+        assert answer.json()["error"]
+
+
+PIECES = [*'"()*?#%-. \0\n', "bank", "AND", "NOT", "river", "é", "🐟", "<", "²", "9" * 20]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=5).map("".join))
+def test_no_query_is_a_server_error(sample, q):
+    asked = dict.fromkeys(["q", "text", "query", "word", "term"], q)
+    for path in ("find", "complete", "word", "concordance", "concordance.csv", "tag", "wordnet"):
+        assert sample.get(f"/{path}", params=asked).status_code < 500
+    for path in ("stats", "search", "senses"):
+        assert sample.get(f"/api/{path}", params=asked).status_code < 500
+    assert sample.get("/concordance", params={"q": "bank", "sense": q}).status_code < 500
+
+
+def test_the_download_is_the_commands_csv_and_holds_no_formula(marked_up, cli):
+    saved = marked_up.get("/concordance.csv?q=bank&sort=right").content.decode()
+    expected = cli("search", marked_up.index.path, "bank", "--sort=right", "--limit=0", "--csv")
+    assert saved == expected.out
+    lefts = [row["left"] for row in csv.DictReader(io.StringIO(saved.removeprefix("\ufeff")))]
+    assert len(lefts) == 18
+    assert all(left.startswith("'=1+") for left in lefts)
+
+
+def test_too_many_records_are_refused_rather_than_cut_short(served_semcor):
+    for path in ("api/search?query=the&limit=0", "api/stats?limit=0", "concordance.csv?q=*"):
+        answer = served_semcor.get(f"/{path}")
+        assert answer.status_code == 400
+        assert "may have" in answer.text
+
+
+def test_eight_clients_get_the_answers_of_one(sample):
+    def ask(number):
+        word = ["bank", "bass", "crane", "plant", "spring"][number % 5]
+        tags = sample.post("/api/tag", json={"text": f"They saw the {word} by the water."})
+        pages = [sample.get(f"/{page}?q={word}") for page in ("word", "concordance")]
+        return json.dumps([answer.raise_for_status().text for answer in (tags, *pages)])
+
+    alone = list(map(ask, range(5)))
+    with ThreadPoolExecutor(8) as clients:
+        assert list(clients.map(ask, range(40))) == alone * 8
+
+
+def test_an_index_that_is_added_to_is_opened_again(serve, tmp_path):
+    for name, text in {"old": "a bank-1 loan\na bank-2 river\n", "new": "a bass-1 swam\n"}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    index = Index.build(read_corpus(tmp_path / "old.txt"), tmp_path / "index")
+    with serve(index, "--model", "mfs") as served:
+        assert served.post("/api/tag", json={"text": "a bass"}).json() == []
+        index.append(read_corpus(tmp_path / "new.txt"))
+        assert served.post("/api/tag", json={"text": "a bass"}).json()[0]["sense"] == "bass-1"
+        assert served.get("/word?q=bass").status_code == 200

@@ -1,0 +1,71 @@
+import os
+import time
+
+import pytest
+
+from sensedex.web import limits
+
+ENDLESS = """
+import os, pathlib, time
+from sensedex.vectors.model import Model
+
+class Endless(Model):
+    def fit(self, view):
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        time.sleep(300)
+
+    def score(self, batch):
+        return batch.count
+"""
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_the_report_is_the_commands(sample, sample_test, cli, tmp_path, uploaded):
+    files = {"test": (sample_test.name, sample_test.read_bytes())} if uploaded else None
+    run = sample.start_run(files, model=["tfidf", "mfs"], on="file" if files else "folds", folds=3)
+    test, report = [sample_test] if uploaded else ["--folds=3"], tmp_path / "report.html"
+    cli("evaluate", sample.index.path, *test, "-m", "tfidf", "-m", "mfs", "--report", report)
+    assert "<iframe" in sample.when_ready(run).text
+    assert sample.get(f"{run}/report.html").text == report.read_text("utf-8")
+
+
+def test_a_bad_upload_is_explained_and_its_name_is_no_path(sample, tmp_path):
+    name = f"../../../../../..{tmp_path}/notes.txt"
+    run = sample.start_run({"test": (name, b"No sense is marked here.")}, model="mfs", on="file")
+    assert 'role="alert">notes.txt: next to no sense tags' in sample.when_ready(run).text
+    assert not list(tmp_path.iterdir())
+    assert sample.get(f"{run}/report.html").status_code == 404
+
+
+def test_long_work_blocks_nothing_is_bounded_and_ends_with_the_server(
+    serve, sample_index, tmp_path
+):
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    (temporary := tmp_path / "temporary").mkdir()
+    how = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(temporary)}}
+    with serve(sample_index, "--model", "endless.Endless", **how) as served:
+        runs = [served.start_run(model="Endless") for _ in range(limits.UNFINISHED_RUNS)]
+        assert served.post("/evaluate", data={"model": "mfs"}).status_code == 429
+        assert "Preparing Endless" in served.get("/tag?text=the+bank").text
+        assert served.post("/api/tag", json={"text": "the bank", "model": "mfs"}).json()
+        assert served.get("/word?q=bank").status_code == 200
+        assert "Running for" in served.get(runs[0]).text
+        assert "Waiting for an earlier run" in served.get(runs[1]).text
+
+        wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)  # the tagger's, and a run's
+        for run in runs[1], runs[0]:
+            assert "was stopped" in served.post(f"{run}/stop", follow_redirects=True).text
+        wait_until(lambda: "Running for" in served.get(runs[2]).text)
+        assert "was stopped" in served.get(runs[1]).text
+    assert served.process.returncode == 0
+    assert not list(temporary.iterdir())
+    for worker in tmp_path.glob("*.pid"):
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(worker.stem), 0)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
