@@ -4,30 +4,61 @@ import numpy as np
 
 from ...indexer.columns import Column
 from ...indexer.ragged import Array, owners, pick
-from .text import Contexts, Features, combine, find, hashes, plain_form
+from .lookup import readings, roles
+from .text import REVISION, Contexts, Features, combine, find, hashes, plain_form
 
-# Each line is a value and the features that have it. A feature joins one or more pieces, each
-# named by what is read of it (see `_spellings`) and its offset from the target.
-_TEMPLATES = {
+Templates = dict[float, str]
+"""Features by their value. A feature joins one or more pieces, each named by what is read of it
+(see `_spellings`) and where it is: at an offset from the target, or the nearest noun or verb."""
+
+_ANY_LANGUAGE = {
     1.0: "w0 w-1 w1 w-1,w1 w-2,w-1 w1,w2 c0",
     0.6: "w-2 w2 w-1,w0 w0,w1 s-1 s1 t-1 t1 p-1 p1 c-1 c1",
     0.4: "w-3 w3 t-2 t2 l-1 l1 c-1,c1 c-2,c-1 c1,c2 t0",
 }
-_FEATURES = [(name, value) for value, names in _TEMPLATES.items() for name in names.split()]
+_WITH_WORDNET = {
+    1.0: "w0 w-1 w1 w-1,w1 w-2,w-1 w1,w2 c0 b+n b-v",
+    0.6: "w-2 w2 w-1,w0 w0,w1 b-1 b1 g-1 g1 k-1 k1 k+n k-n h+n b-n b+v g1,g2 g-2,g-1 g-1,g1",
+    0.4: "g-2 g2 g0 h-n k-v g1,k+n g1,g2,g3 c-1 c1 g-1,g0",
+}
 _STEM = 6  # letters
+_NEAR = 5  # pieces
 
 
-def collocations(contexts: Contexts, targets: Array) -> Features:
-    """Words, their endings and their shapes at fixed offsets from each target."""
+def collocations(
+    contexts: Contexts, targets: Array, templates: Templates | None = None
+) -> Features:
+    """Words, their endings and their classes at fixed places around each target."""
+    templates = templates or (_WITH_WORDNET if contexts.view.wordnet else _ANY_LANGUAGE)
+    named = {name: value for value, names in templates.items() for name in names.split()}
     spellings = contexts.shared(_spellings)
-    at = {offset: contexts.at(targets, offset) for offset in range(-3, 4)}
+    at = {str(offset): contexts.at(targets, offset) for offset in range(-3, 4)}
+    if contexts.view.wordnet:
+        at |= _nearest(contexts, targets)
     keys = [
-        combine(hashes([name]), *(spellings[p[0]][at[int(p[1:])]] for p in name.split(",")))
-        for name, _ in _FEATURES
+        combine(seed, *(spellings[part[0]][at[part[1:]]] for part in name.split(",")))
+        for name, seed in zip(named, hashes(named)[:, None], strict=True)
     ]
-    values = np.array([value for _, value in _FEATURES], np.float32)
-    start = np.arange(len(targets) + 1) * len(keys)
-    return Features(start, np.stack(keys, 1).ravel(), np.tile(values, len(targets)))
+    values = np.tile(np.array(list(named.values()), np.float32), len(targets))
+    return Features(np.arange(len(targets) + 1) * len(keys), np.stack(keys, 1).ravel(), values)
+
+
+def _nearest(contexts: Contexts, targets: Array) -> dict[str, Array]:
+    """The nouns and verbs next to each target, which stand in for a parser's subject and object."""
+    sentence = contexts.batch.corpus.target_sentence[targets]
+    first, end = contexts.first[targets], contexts.end[targets]
+    low = np.maximum(contexts.sentence_start[sentence], first - _NEAR)
+    high = np.minimum(contexts.sentence_start[sentence + 1], end + _NEAR)
+    at = {}
+    for role, places in contexts.shared(roles).items():
+        before = places[np.searchsorted(places, first) - 1]
+        following = np.searchsorted(places, end)
+        after = places[following]
+        if role == "n":  # a compound's head is its second noun
+            after = after + ((places[following + 1] == after + 1) & (after + 1 < high))
+        at[f"-{role}"] = np.where(before >= low, before, -1)
+        at[f"+{role}"] = np.where(after < high, after, -1)
+    return at
 
 
 def bag(contexts: Contexts, targets: Array) -> Features:
@@ -55,12 +86,19 @@ def unit(features: Features) -> Features:
 
 
 def _spellings(contexts: Contexts) -> dict[str, Array]:
-    """Hashes for each piece, and a last one for the sentence's edge."""
+    """Hashes for each piece, and a last one for the sentence's edge.
+
+    They are of the word (w), its last one to three letters (l, t, s), its first four (p), its
+    capitals (c), and the fields of its `Reading` (b, k, g, h).
+    """
     cuts = {"w": slice(None), "l": slice(-1, None), "t": slice(-2, None), "s": slice(-3, None)}
-    cuts["p"] = slice(4)
+    cuts = {"w": slice(None)} if contexts.view.wordnet else cuts | {"p": slice(4)}
     plain, written = contexts.plain, contexts.written
     found = {k: hashes(form[cut] for form in plain.values)[plain.ids] for k, cut in cuts.items()}
     found["c"] = hashes(map(_shape, written.values))[written.ids]
+    if contexts.view.wordnet:
+        columns = contexts.shared(readings).T
+        found |= {kind: keys[plain.ids] for kind, keys in zip("bkgh", columns, strict=False)}
     return {kind: np.append(keys, np.uint64(0)) for kind, keys in found.items()}
 
 
@@ -74,7 +112,7 @@ def _shape(piece: str) -> str:
 def _stems(contexts: Contexts) -> tuple[Array, Array, Array, int]:
     """The pieces that are worth a place in a bag, their stems and rarities, and a bag's reach."""
     view = contexts.view
-    known = view.cache.get("stems", None, lambda: _count_stems(contexts))
+    known = view.cache.get("stems", REVISION, lambda: _count_stems(contexts))
     stems = _stem(contexts, contexts.plain)
     keys = hashes(stems.values)
     share = np.append(known["share"], 0)[find(known["keys"], keys)]

@@ -1,10 +1,16 @@
 """How likely a sense is, whatever its context."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from ...indexer.arrays import Arrays
 from ...indexer.ragged import Array
-from .channel import Channel, Learnt
-from .text import Contexts
+from ..view import View
+from . import lookup
+from .channel import Channel, Examples, Learnt, Trial
+from .dictionary import dictionary
+from .text import Contexts, find, hashes
 
 
 class Prior(Channel):
@@ -16,3 +22,42 @@ class Prior(Channel):
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         count = contexts.batch.count
         return np.stack([np.log(count + 0.5), count == 0], 1)
+
+
+class WordNetPrior(Prior):
+    """The same with WordNet's own counts and order, and how much WordNet has to say of the sense."""
+
+    weights = (0.5, 0.0, 0.2, 0.1, 0.0, 0.7)
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def score(self, learnt: Learnt, contexts: Contexts) -> Array:
+        arrays, batch, keys = dictionary(self.view), contexts.batch, contexts.shared(lookup.keys)
+        count = batch.count + np.where(keys >= 0, learnt["further"][keys], 0)
+        richness = np.where(keys[:, None] >= 0, arrays["richness"][arrays["key synsets"][keys]], 1)
+        # WordNet's order is only asked to part the senses that the counts leave level.
+        order = np.lexsort((-count, batch.target))
+        level = np.cumsum(
+            (np.diff(count[order], prepend=-1) | np.diff(batch.target, prepend=-1)) != 0
+        )
+        place = np.log1p(np.arange(len(batch)) - batch.start[batch.target])
+        expected = np.empty(len(batch))
+        expected[order] = np.bincount(level, place)[level] / np.bincount(level)[level]
+        rank = expected - np.log1p(batch.rank)
+        return np.column_stack([np.log(count + 0.5), count == 0, richness, rank])
+
+    def learn(self, examples: Examples) -> Arrays:
+        return self._further()
+
+    def rehearse(self, trials: Sequence[Trial]) -> list[Array]:
+        """WordNet's order comes from SemCor, and so has seen the tests: it keeps its weight."""
+        learnt = self._further()
+        return [self.score(learnt, trial.test) * [1, 1, 1, 1, 1, 0] for trial in trials]
+
+    def _further(self) -> Arrays:
+        """What WordNet counts beyond the whole corpus, which may be the very one that it counted."""
+        arrays, inventory = dictionary(self.view), self.view.inventory
+        keys = find(arrays["keys"], hashes(inventory.labels))
+        counted = np.bincount(keys[keys >= 0], inventory.counts[keys >= 0], len(arrays["keys"]))
+        return {"further": np.maximum(arrays["key counts"] - counted, 0).astype(np.int32)}

@@ -21,6 +21,9 @@ from ..view import View
 
 T = TypeVar("T")
 
+REVISION = 2
+"""Part of the key of all that the channels cache."""
+
 _pieces = re.compile(r"[^\s_]+").findall
 _is_word = re.compile(r"[^\W_]").search
 _DIGITS = re.compile(r"\d+")
@@ -42,6 +45,8 @@ class Contexts:
 
     def __init__(self, view: View, batch: Batch) -> None:
         self.view, self.batch = view, batch
+        self.so_far = np.zeros(len(batch))
+        """Each candidate's score from the stage before."""
         self._shared: dict[Callable[..., Any], Any] = {}
 
     def shared(self, work: Callable[["Contexts"], T]) -> T:
@@ -54,7 +59,7 @@ class Contexts:
     def _split(self) -> tuple[Column, Array]:
         corpus = self.batch.corpus
         split = list(map(_pieces, corpus.form.values))
-        if not self.view.cache.get("punctuation", None, self._punctuation)["found"][0]:
+        if not self.view.cache.get("punctuation", REVISION, self._punctuation)["found"][0]:
             split = [list(filter(_is_word, pieces)) for pieces in split]
         table = Column.of(chain.from_iterable(split))
         rows, token_start = pick(offsets(list(map(len, split))), corpus.form.ids)

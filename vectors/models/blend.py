@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +12,15 @@ from ...indexer.feedback import progress
 from ...indexer.ragged import Array
 from ..batch import Batch
 from ..channels.channel import Channel, Examples, Learnt, Trial, make_trials
+from ..channels.classes import Classes
+from ..channels.discourse import Discourse
+from ..channels.gloss import Gloss, Overlap
 from ..channels.mixing import fit_weights, shares
-from ..channels.prior import Prior
+from ..channels.prior import Prior, WordNetPrior
 from ..channels.senses import Collocations, Contrast, Topic
-from ..channels.text import Contexts
+from ..channels.text import REVISION, Contexts
 from ..model import Model
 from ..view import View
-
-_REVISION = 1
 
 
 @dataclass(kw_only=True, eq=False)
@@ -31,12 +33,20 @@ class Blend(Model):
     def fit(self, view: View) -> None:
         super().fit(view)
         material = _Material(view)
-        self._stages = [_Stage([Prior(), Collocations(), Topic(), Contrast()], None, material)]
+        stage = _Stage(self.channels(view), None, material)
+        self._stages = [stage, _Stage([Discourse()], stage, material)]
         if self.encoder:
             from ..encoder.channel import encoder_channels
 
             channels = encoder_channels(self.encoder, self.device)
-            self._stages.append(_Stage(channels, self._stages[-1], material, self.encoder))
+            self._stages.append(_Stage(channels, self._stages[-1], material, self.encoder, 0.5))
+
+    def channels(self, view: View) -> list[Channel]:
+        """Those that judge each target by itself."""
+        corpus = [Collocations(), Topic(), Contrast()]
+        if view.wordnet is None:
+            return [Prior(), *corpus]
+        return [WordNetPrior(view), *corpus, Gloss(), Overlap(), Classes()]
 
     def shares(self, batch: Batch) -> dict[str, Array]:
         """What each channel adds to each candidate's score."""
@@ -71,23 +81,35 @@ class _Stage:
     """Channels mixed with each other and with the stage before, which they leave as it is."""
 
     def __init__(
-        self, channels: Sequence[Channel], before: "_Stage | None", material: _Material, name=""
+        self,
+        channels: Sequence[Channel],
+        before: "_Stage | None",
+        material: _Material,
+        name: str = "",
+        trust: float = 1.0,
     ) -> None:
-        self.channels, self.before = channels, before
-        self.key = [before.key if before else _REVISION, name, [c.name for c in channels]]
-        self.arrays = material.view.cache.get("blend", self.key, lambda: self._derive(material))
+        """`trust` is the default weight of the stage before."""
+        self.channels, self.before, self.trust = channels, before, trust
+        view = material.view
+        origin = before.key if before else [REVISION, view.wordnet and view.wordnet.version]
+        self.key: list[Any] = [origin, name, [channel.name for channel in channels]]
+        self.arrays = view.cache.get("blend", self.key, lambda: self._derive(material))
 
     def _derive(self, material: _Material) -> Arrays:
         trials = material.trials
         arrays, columns = {}, []
         defaults = [weight for channel in self.channels for weight in channel.weights]
+        if self.before:
+            trials = [t for i, t in enumerate(trials) if f"trial {i}" in self.before.arrays]
+            for number, trial in enumerate(trials):
+                trial.test.so_far = self.before.arrays[f"trial {number}"]
         for channel in progress(self.channels, "Fitting blend", unit="channel"):
             columns.append(channel.rehearse(trials))
             learnt = channel.learn(material.examples)
             arrays |= {f"{channel.name}.{key}": value for key, value in learnt.items()}
         if self.before:
-            columns.append([self.before.arrays[f"trial {i}"] for i in range(len(trials))])
-            defaults.append(0.5)
+            columns.append([trial.test.so_far for trial in trials])
+            defaults.append(self.trust)
         scores = [np.column_stack(own) for own in zip(*columns, strict=False)]
         tests = [trial.test for trial in trials[: len(scores)]]
         weights = arrays["weights"] = fit_weights(defaults, scores, tests)
@@ -107,4 +129,5 @@ class _Stage:
             scores = channel.score(self._learnt(channel), contexts)
             own = weights[first : (first := first + len(channel.weights))]
             found[channel.name] = shares(own, scores, batch).sum(1)
+        contexts.so_far = np.sum(list(found.values()), 0)
         return found
