@@ -20,7 +20,7 @@ def truncated_svd(matrix: csr_array, dimensions: int, seed: int = 0) -> tuple[Ar
 
     There are fewer than `dimensions` where the matrix's rank is lower.
     """
-    matrix = matrix.astype(np.float32)
+    matrix = csr_array(matrix, dtype=np.float32)
     rows, columns = matrix.shape or (0, 0)
     width = min(dimensions + _SPARE_DIMENSIONS, rows, columns)
     basis = np.random.default_rng(seed).random((columns, width), np.float32)

@@ -47,8 +47,8 @@ def spectrum(graph: csr_array, count: int, random: np.random.Generator) -> Array
         def times(vector: Array) -> Array:
             return walk @ vector - 3 * (constant @ vector) * constant
 
-        operator = LinearOperator((nodes, nodes), times, dtype=walk.dtype)  # pyright: ignore
-        vectors = eigsh(operator, count, which="LA", v0=random.random(nodes), tol=1e-3)[1]  # pyright: ignore
+        operator = LinearOperator((nodes, nodes), times, dtype=walk.dtype)  # pyright: ignore[reportCallIssue]
+        vectors = eigsh(operator, count, which="LA", v0=random.random(nodes), tol=1e-3)[1]  # pyright: ignore[reportArgumentType]
     vectors = vectors[:, ::-1] / roots[:, None].astype(float)
     return vectors / np.linalg.norm(vectors, axis=0)
 

@@ -79,11 +79,11 @@ class WordTasks:
 
     def _words(self, batch: Batch) -> Iterator[tuple[str, Array, Array, csr_array]]:
         """Each word with several senses in training, its targets, their rows and its examples."""
-        seen = np.bincount(batch.target, batch.sense >= 0, len(batch.sizes)).astype(int)
+        seen = np.bincount(batch.target, batch.sense >= 0, len(batch.sizes))
         words = _by_word(batch.corpus.target_word, seen > 1)
         for word, asked in progress(words.items(), "Disambiguating", unit="word"):
             # Senses that training has are the first candidates, in one order for the whole word.
-            rows = batch.start[asked, None] + np.arange(seen[asked[0]])
+            rows = batch.start[asked, None] + np.arange(int(seen[asked[0]]))
             yield word, asked, rows, self._examples[batch.sense[rows[0]]]
 
 

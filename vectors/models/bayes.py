@@ -31,18 +31,17 @@ class Bags:
         # Unknown terms take up room in the window, but are not in the bag.
         self._edges = offsets(known)[np.stack(windows(corpus, kept, window, True), 1)]
         self._columns = numbers[kept][known].astype(np.int32)
-        self._identity = eye_array(width, dtype=np.float32, format="csr")
+        self._width, self._identity = width, csr_array(eye_array(width))
         self.sizes = self._edges @ np.array([-1, 1, -1, 1])
         """For each target, the known tokens in its window."""
 
     def of(self, targets: Array) -> csr_array:
         edges = self._edges[targets]
         places, start = spans(edges[:, ::2].ravel(), edges[:, 1::2].ravel())
-        arrays = np.ones(len(places), np.float32), self._columns[places], start[::2].astype("i4")
+        arrays = np.ones(len(places)), self._columns[places], start[::2].astype("i4")
         # A product merges repeated terms in linear time, where sum_duplicates would sort them.
-        bags = csr_array(arrays, shape=(len(targets), self._identity.shape[0])) @ self._identity
-        bags.data[:] = 1
-        return bags
+        bags = csr_array(arrays, shape=(len(targets), self._width)) @ self._identity
+        return with_values(bags, np.ones(bags.nnz))
 
 
 @dataclass(kw_only=True, eq=False)

@@ -72,7 +72,7 @@ class Sgt(Model):
     def solve(self, task: WordTask, basis: Array) -> Array:
         """Log odds for each context and sense."""
         labels = np.pad(task.labels, ((0, len(task) - len(task.labels)), (0, 0)))
-        return _SHARPNESS * transduce(basis, labels, labels.any(axis=1) * 1.0, self.cost)
+        return _SHARPNESS * transduce(basis, labels, labels.max(axis=1).astype(float), self.cost)
 
     def _basis(self, groups: list[csr_array]) -> Array:
         random, nodes = np.random.default_rng(self.seed), len(groups[0].indptr) - 1
