@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+LONGEST = 100
+"""Characters. A longer form is taken for no word's inflection."""
+
 _PART_OF_SPEECH = re.compile(r"(?<=.)[.-][nvar]$")
 
 
@@ -28,4 +31,6 @@ def lemmatiser(language: str | None) -> Callable[[str], str]:
         tables.lemmatize("a", code)
     except ValueError:
         return str
-    return lru_cache(2**17)(lambda form: tables.lemmatize(form, code) if form else form)
+    return lru_cache(2**17)(
+        lambda form: tables.lemmatize(form, code) if 0 < len(form) <= LONGEST else form
+    )

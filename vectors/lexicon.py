@@ -14,7 +14,7 @@ import numpy as np
 from ..indexer.analyzer import merge_variants
 from ..indexer.arrays import Arrays
 from ..indexer.corpus import Corpus
-from ..indexer.lemmatise import bare_word, lemmatiser
+from ..indexer.lemmatise import LONGEST, bare_word, lemmatiser
 from ..indexer.sensekeys import key_word
 from ..indexer.tokenise import token_spans
 from .view import View
@@ -85,13 +85,14 @@ class Lexicon(ABC):
         return merge_variants(form) if self.view.analyzer.merge_variants else form
 
     def _readings(self, form: str) -> tuple[Reading, ...]:
-        weights = self._weights(form)
+        weights = self._weights(form) if len(form) <= LONGEST else {}
         total = sum(weights.values())
         ranked = sorted(weights, key=lambda word: -weights[word])
         return tuple(Reading(word, weights[word] / total) for word in ranked)
 
     def _phrase_key(self, form: str) -> str:
-        return " ".join(map(self._base, filter(None, _JOINT.split(form)))) or form
+        pieces = _JOINT.split(form[:LONGEST])
+        return " ".join(map(self._base, filter(None, pieces))) or form
 
     def _keys_of(self, text: str) -> str:
         return " ".join(self._key(text[start:end]) for start, end in token_spans(text))

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 from xxhash import xxh32_intdigest
 
 from ..indexer.arrays import Arrays
@@ -20,9 +19,11 @@ from .lexicon import REMEMBERED, Lexicon
 _BITS = 17
 _MAX_TAGS = 48
 _MAX_EXAMPLES = 500_000
-_EPOCHS = 2
+_EPOCHS = 3
 _STEP = 4096
 _RATE = 0.25
+_HIDDEN = 0.5
+"""How often learning hides a token's own spelling, so that `They plant` can be a verb."""
 
 # What is known of a form, and the features: each joins some of that for tokens at fixed offsets.
 _FORM, _ENDING, _LAST, _SHAPE, _READINGS = range(5)
@@ -39,6 +40,7 @@ _FEATURES = [
     [(_SHAPE, -1), (_SHAPE, 0), (_SHAPE, 1)],
     [(_SHAPE, 0), (_READINGS, 0)],
 ]
+_OF_THE_FORM = np.array([(_FORM, 0) in parts or (_ENDING, 0) in parts for parts in _FEATURES])
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class PartsOfSpeech:
         scores = np.zeros((corpus.tokens, len(self.labels)), np.float32)
         for feature in self._features(corpus.form, corpus.sentence_start).T:
             scores += self._weights[feature]
-        return softmax(scores, axis=1)
+        return _softmax(scores)
 
     def seen_with(self, word: str) -> Array:
         """For each label, whether training has the word with it. Not kept for WordNet's words."""
@@ -173,6 +175,12 @@ def _as_running_text(corpus: Corpus) -> tuple[Column, Array, Array, Array]:
     return forms, start[corpus.sentence_start], examples, token[examples]
 
 
+def _softmax(scores: Array) -> Array:
+    """Of each row. Importing SciPy's would take longer than tagging a sentence."""
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
 def _fit(features: Array, labels: Array, classes: int) -> Array:
     """Multinomial logistic regression by AdaGrad, which touches only the rows that a step uses."""
     weights = np.zeros((2**_BITS, classes), np.float32)
@@ -185,8 +193,9 @@ def _fit(features: Array, labels: Array, classes: int) -> Array:
             chosen = order[first : first + step]
             rows, columns = np.unique(features[chosen], return_inverse=True)
             start = np.arange(len(chosen) + 1) * features.shape[1]
-            matrix = csr_array((np.ones(columns.size, np.float32), columns.ravel(), start))
-            error = softmax(matrix @ weights[rows], axis=1)
+            shown = (random.random((len(chosen), 1)) >= _HIDDEN) | ~_OF_THE_FORM
+            matrix = csr_array((shown.astype(np.float32).ravel(), columns.ravel(), start))
+            error = _softmax(matrix @ weights[rows])
             error[np.arange(len(chosen)), labels[chosen]] -= 1
             gradient = matrix.T @ error
             squares[rows] += np.einsum("ij,ij->i", gradient, gradient)

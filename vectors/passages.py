@@ -4,7 +4,7 @@ A model may look across a whole text, so every cut depends on the input alone, n
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -14,6 +14,7 @@ import numpy as np
 from ..indexer.builder import CorpusBuilder
 from ..indexer.columns import Column
 from ..indexer.corpus import Corpus, Source, concatenate
+from ..indexer.lemmatise import LONGEST
 from ..indexer.ragged import Array, batches, offsets, owners
 from ..indexer.readers.plain import Paragraph, paragraphs
 from ..indexer.tokenise import MAX_SENTENCE, Span, forms_and_spaces, line_ends, sentences
@@ -52,6 +53,8 @@ class Excerpt(Corpus):
     sentence_number: Array
     """Counted from 0 in the source."""
     sentence_source: Column
+    passages: Sequence[Passage] = ()
+    """One for each text, where it came as a string."""
 
     def target_tokens(self) -> tuple[Array, Array]:
         """Each target's first token and its last."""
@@ -71,6 +74,20 @@ class Excerpt(Corpus):
         for run in np.flatnonzero(last > first).tolist():
             forms[run] = self.original(first[run], last[run] + 1)
         return forms
+
+    def as_written(self, targets: Array) -> list[str]:
+        """The source's own characters for these targets, with any loose accent or line break."""
+        first, last = (tokens[targets] for tokens in self.target_tokens())
+        if not self.passages:
+            return self.forms(first, last)
+        texts = self.sentence_text[self.target_sentence[targets]].tolist()
+        spans = zip(self.token_start[first].tolist(), self.token_end[last].tolist(), strict=True)
+        return [
+            passage.text[start - passage.offset : end - passage.offset]
+            for passage, (start, end) in zip(
+                map(self.passages.__getitem__, texts), spans, strict=True
+            )
+        ]
 
     def select(self, sentences: Array) -> Corpus:
         return Corpus(**_columns(self)).select(sentences)
@@ -146,7 +163,7 @@ class Splitter:
     def _pieces(self, text: str, start: int, end: int) -> list[Span]:
         """`river-bank` is no word, but its pieces are."""
         form, readings = text[start:end], self.lexicon.readings
-        if not _HYPHENATED.fullmatch(form) or readings(form):
+        if len(form) > LONGEST or not _HYPHENATED.fullmatch(form) or readings(form):
             return [(start, end)]
         if not any(map(readings, form.split("-"))):
             return [(start, end)]
@@ -198,6 +215,7 @@ def excerpt(passages: list[Passage], path: str = "") -> Excerpt:
         token_end=end,
         sentence_number=np.arange(corpus.sentences) + first[text],
         sentence_source=sources.take(text),
+        passages=passages,
     )
 
 

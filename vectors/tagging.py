@@ -24,7 +24,7 @@ from .parts_of_speech import part_of_speech
 from .passages import Excerpt, Passage, Splitter, excerpt, gather
 from .view import View
 
-BATCH = 30_000
+BATCH = 60_000
 """Tokens that a model is given at once."""
 
 _POS_NAMES = {"adjective": "a", "adverb": "r"}
@@ -117,7 +117,7 @@ class Tagged:
         corpus, ranking, targets = self.corpus, self.ranking, self.targets
         sentences = corpus.target_sentence[targets]
         starts, ends = (edges[targets].tolist() for edges in corpus.target_spans())
-        forms = corpus.forms(*(tokens[targets] for tokens in corpus.target_tokens()))
+        forms = corpus.as_written(targets)
         words = list(ranking.batch.corpus.target_word.take(targets))
         meanings = self.meanings(self.top)
         return [

@@ -32,8 +32,8 @@ def records(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
 def records_in_context(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
     """The same, each with the `text` of its sentence."""
     for batch in batches:
-        for tag, (text, _start) in zip(batch.tags, _contexts(batch), strict=True):
-            yield tag.record() | {"text": text}
+        for tag, (text, _start, form) in zip(batch.tags, _contexts(batch), strict=True):
+            yield tag.record() | {"text": text, "form": form}
 
 
 def table_rows(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
@@ -43,12 +43,12 @@ def table_rows(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
     """
     for batch in batches:
         candidates = batch.meanings(batch.top if batch.top > 1 else CANDIDATES)
-        for tag, (text, start), meanings in zip(
+        for tag, (text, start, form), meanings in zip(
             batch.tags, _contexts(batch), candidates, strict=True
         ):
             yield {
                 "sentence": text,
-                "form": tag.form,
+                "form": form,
                 "word": tag.word,
                 "sense": tag.sense,
                 "confidence": tag.confidence,
@@ -129,18 +129,21 @@ def _marked(lines: Iterable[str], marks: Iterator[list[str]]) -> Iterator[str]:
         yield line
 
 
-def _contexts(batch: Tagged) -> Iterator[tuple[str, int]]:
-    """Each tag's sentence as one line, and where in that its target starts."""
+def _contexts(batch: Tagged) -> Iterator[tuple[str, int, str]]:
+    """Each tag's sentence as one line, and its target's start and form in that."""
     corpus = batch.corpus
     tokens = [form + space for form, space in zip(corpus.form, corpus.space, strict=True)]
     place, starts = offsets(list(map(len, tokens))).tolist(), corpus.sentence_start.tolist()
-    first, _ = corpus.target_tokens()
-    last, text = -1, ""
+    first, last = (edge[batch.targets] for edge in corpus.target_tokens())
+    current, text = -1, ""
     sentences = corpus.target_sentence[batch.targets].tolist()
-    for sentence, token in zip(sentences, first[batch.targets].tolist(), strict=True):
-        if sentence != last:
-            last, text = sentence, "".join(tokens[starts[sentence] : starts[sentence + 1]]).rstrip()
-        yield text, place[token] - place[starts[sentence]]
+    for sentence, token, form in zip(
+        sentences, first.tolist(), corpus.forms(first, last), strict=True
+    ):
+        if sentence != current:
+            current = sentence
+            text = "".join(tokens[starts[sentence] : starts[sentence + 1]]).rstrip()
+        yield text, place[token] - place[starts[sentence]], form
 
 
 def _offer(meaning: Meaning) -> str:
