@@ -28,7 +28,7 @@ ReportPath = Annotated[
     Path | None, Option("--report", metavar="FILE", help="Also write an HTML page with plots.")
 ]
 
-_TEXT = ("model", "analysis", "documents", "senses", "word", "part of speech", "data set")
+_TEXT = ("model", "analysis", "documents", "senses", "word", "part of speech", "data set", "part")
 
 
 @dataclass(frozen=True)

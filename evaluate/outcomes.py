@@ -24,12 +24,12 @@ class SenseRange:
     most: int | None = None
 
     @classmethod
-    def parse(cls, text: str | int | None) -> "SenseRange":
+    def parse(cls, text: str | int | None, option: str = "--senses") -> "SenseRange":
         if text is None or text == "all":
             return cls()
         given = re.fullmatch(r"([0-9]{1,6})(\+|-([0-9]{1,6}))?", str(text).strip())
         if not given or int(given[3] or given[1]) < int(given[1]):
-            raise SensedexError(f"--senses takes 2+, 5 or 2-4, not {text!r}")
+            raise SensedexError(f"{option} takes 2+, 5 or 2-4, not {text!r}")
         return cls(int(given[1]), None if given[2] == "+" else int(given[3] or given[1]))
 
     def covers(self, candidates: Array) -> Array:

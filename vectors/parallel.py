@@ -1,15 +1,16 @@
 """Independent jobs, in this process, on several cores or on a Dask cluster: all through joblib."""
 
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from ..indexer.errors import SensedexError, require
 
 T = TypeVar("T")
-
-_PATIENCE = 5  # seconds
 
 
 @dataclass(frozen=True)
@@ -28,27 +29,44 @@ class Workers:
         if self == Workers():
             yield from map(function, items)  # spares importing joblib
             return
-        from joblib import Parallel, delayed, parallel_config
+        import cloudpickle
+        from joblib import Parallel, delayed
 
+        # Packed, a job is opened by its worker alone, whose errors come back as they are. And
+        # joblib scatters no argument over a cluster, where it would be lost with its worker.
+        packed = (cloudpickle.dumps(partial(function, item)) for item in items)
+        calls = (delayed(partial(_unpack_and_call, job))() for job in packed)
         with ExitStack() as stack:
+            backend: Any = "loky"
             if self.scheduler:
-                client = stack.enter_context(_connect(self.scheduler))
-                stack.enter_context(parallel_config("dask", client=client))
-            parallel = Parallel(-1 if self.scheduler else self.jobs, return_as="generator")
-            yield from cast(Iterator[T], parallel(map(delayed(function), items)))
+                require("dask", "distributed")
+                from .cluster import connect
+
+                backend = stack.enter_context(connect(self.scheduler))
+            jobs = -1 if self.scheduler else self.jobs
+            parallel = Parallel(jobs, backend, return_as="generator", batch_size=cast(Any, 1))
+            try:
+                results = cast(Generator[T, None, None], parallel(calls))
+                stack.callback(_abandon, results)
+                for result in results:  # noqa: UP028 (`yield from` would close it, and warn)
+                    yield result
+            except BrokenExecutor:
+                raise SensedexError(
+                    "a worker process died, perhaps for lack of memory; try fewer --jobs"
+                ) from None
 
 
-def _connect(address: str) -> Any:
-    require("dask", "distributed")
-    from distributed import Client
+def _unpack_and_call(job: bytes) -> Any:
+    import cloudpickle
 
     try:
-        client = Client(address, timeout=_PATIENCE)
-    except (OSError, ValueError) as error:
-        raise SensedexError(f"no Dask scheduler answers at {address}: {error}") from None
-    try:
-        client.wait_for_workers(1, _PATIENCE)
-    except TimeoutError:
-        client.close()
-        raise SensedexError(f"{address} has no workers; run: dask worker {address}") from None
-    return client
+        call = cloudpickle.loads(job)
+    except ImportError as error:
+        raise SensedexError(f"a worker cannot import {error.name}; install it there") from None
+    return call()
+
+
+def _abandon(results: Generator[Any, None, None]) -> None:
+    """Cancel what is left, without joblib's advice about wasted work."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        results.close()
