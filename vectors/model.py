@@ -38,3 +38,7 @@ class Model(ABC):
         """By default, each candidate's share of its target's positive scores."""
         shares = np.clip(scores, 0, 1e300) + 1e-300
         return shares / batch.total(shares)
+
+    def shares(self, batch: Batch) -> dict[str, Array]:
+        """Named parts that add up to the scores, for a model that has any to explain itself by."""
+        return {}

@@ -21,6 +21,7 @@ _WITH_WORDNET = {
     0.6: "w-2 w2 w-1,w0 w0,w1 b-1 b1 g-1 g1 k-1 k1 k+n k-n h+n b-n b+v g1,g2 g-2,g-1 g-1,g1",
     0.4: "g-2 g2 g0 h-n k-v g1,k+n g1,g2,g3 c-1 c1 g-1,g0",
 }
+_READING = "bkgh"  # base form, kind, grammar, hypernym
 _STEM = 6  # letters
 _NEAR = 5  # pieces
 
@@ -33,7 +34,8 @@ def collocations(
     named = {name: value for value, names in templates.items() for name in names.split()}
     spellings = contexts.shared(_spellings)
     at = {str(offset): contexts.at(targets, offset) for offset in range(-3, 4)}
-    if contexts.view.wordnet:
+    if any(name[0] in _READING for name in named):
+        spellings = spellings | contexts.shared(_classes)
         at |= _nearest(contexts, targets)
     keys = [
         combine(seed, *(spellings[part[0]][at[part[1:]]] for part in name.split(",")))
@@ -88,18 +90,21 @@ def unit(features: Features) -> Features:
 def _spellings(contexts: Contexts) -> dict[str, Array]:
     """Hashes for each piece, and a last one for the sentence's edge.
 
-    They are of the word (w), its last one to three letters (l, t, s), its first four (p), its
-    capitals (c), and the fields of its `Reading` (b, k, g, h).
+    They are of the word (w), its last one to three letters (l, t, s), its first four (p) and its
+    capitals (c).
     """
     cuts = {"w": slice(None), "l": slice(-1, None), "t": slice(-2, None), "s": slice(-3, None)}
     cuts = {"w": slice(None)} if contexts.view.wordnet else cuts | {"p": slice(4)}
     plain, written = contexts.plain, contexts.written
     found = {k: hashes(form[cut] for form in plain.values)[plain.ids] for k, cut in cuts.items()}
     found["c"] = hashes(map(_shape, written.values))[written.ids]
-    if contexts.view.wordnet:
-        columns = contexts.shared(readings).T
-        found |= {kind: keys[plain.ids] for kind, keys in zip("bkgh", columns, strict=False)}
     return {kind: np.append(keys, np.uint64(0)) for kind, keys in found.items()}
+
+
+def _classes(contexts: Contexts) -> dict[str, Array]:
+    """The same for the fields of each piece's `Reading`."""
+    columns = zip(_READING, contexts.shared(readings).T, strict=False)
+    return {kind: np.append(keys[contexts.plain.ids], np.uint64(0)) for kind, keys in columns}
 
 
 def _shape(piece: str) -> str:

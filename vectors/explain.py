@@ -1,0 +1,231 @@
+"""Why a word got its sense, under any model."""
+
+from dataclasses import dataclass
+from itertools import pairwise, starmap
+
+import numpy as np
+
+from ..indexer.builder import CorpusBuilder
+from ..indexer.corpus import Corpus, Source
+from ..indexer.errors import SensedexError
+from ..indexer.ragged import Array, owners
+from .batch import make_batch
+from .channels.features import bag, collocations, joined, unit
+from .channels.text import Contexts, Features
+from .disambiguator import Disambiguator, Ranking
+from .passages import Excerpt
+from .registry import model_name
+from .tagging import Selection, Tagger
+from .view import View
+
+_REACH = 30  # tokens either side that are each hidden in turn
+_COMPARED = 1_500  # training examples, shared out among the senses
+_NEIGHBOURS = {0.8: "w-1 w1 w-2,w-1 w1,w2", 0.4: "w-2 w2 w0"}
+# One stands for a term and one for a token that is none, so that no window moves.
+_UNKNOWN_TERM, _UNKNOWN_MARK = "¤q¤", "¤"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    sense: str
+    probability: float
+    count: int
+    """Its examples in training."""
+    channels: dict[str, float]
+    """What each channel adds to its score, beyond the mean over the candidates."""
+    synset: str = ""
+    gloss: str = ""
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A word of the context."""
+
+    form: str
+    start: int
+    end: int
+    weight: float
+    """How much of the answer's lead over the runner-up goes when the word is hidden."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """An occurrence of the word in training."""
+
+    left: str
+    match: str
+    right: str
+    sense: str
+    source: str
+    cosine: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    model: str
+    sentence: str
+    start: int
+    end: int
+    form: str
+    word: str
+    sense: str
+    """Empty if the model abstains."""
+    confidence: float
+    candidates: list[Candidate]
+    """The likeliest first."""
+    clues: list[Clue]
+    """The weightiest first. Those below 0 speak for the runner-up."""
+    examples: list[Example]
+
+
+def explain(tagger: Tagger, word: str, text: str, limit: int = 5) -> list[Explanation]:
+    """An explanation for each occurrence of a word, which is named by its lemma or as written.
+
+    `limit` bounds the clues and the examples; 0 is for all.
+    """
+    corpus = tagger.read(text)
+    tagged = tagger.answer(corpus, Selection())
+    named = set(tagger.answer(corpus, Selection([word])).targets.tolist()) if word.strip() else ()
+    forms = corpus.forms(*corpus.target_tokens())
+    known = np.flatnonzero(tagged.ranking.batch.sizes).tolist()
+    chosen = [i for i in known if i in named or forms[i].casefold() == word.strip().casefold()]
+    if not chosen:
+        others = ", ".join(list(dict.fromkeys(forms[i] for i in known))[:12])
+        offer = f"try one of {others}" if others else "nor does any other word of it"
+        raise SensedexError(f"{word!r} gets no sense from this index in this sentence; {offer}")
+    return [_explain(tagger, corpus, tagged.ranking, target, limit) for target in chosen]
+
+
+def explain_at(tagger: Tagger, text: str, offset: int, limit: int = 5) -> Explanation | None:
+    """The explanation for the target that has the character at an offset, if any has."""
+    corpus = tagger.read(text)
+    ranking, (start, end) = tagger.disambiguator.rank(corpus), corpus.target_spans()
+    found = np.flatnonzero((start <= offset) & (offset < end) & (ranking.batch.sizes > 0))
+    return _explain(tagger, corpus, ranking, int(found[0]), limit) if len(found) else None
+
+
+def _explain(
+    tagger: Tagger, corpus: Excerpt, ranking: Ranking, target: int, limit: int
+) -> Explanation:
+    fitted, batch = tagger.disambiguator, ranking.batch
+    rows = ranking.order[batch.start[target] : batch.start[target + 1]]
+    word = batch.corpus.target_word[target]
+    shares = fitted.model.shares(batch) or {model_name(fitted.model): ranking.scores}
+    centred = {name: _centred(values[rows]) for name, values in shares.items()}
+    candidates = [
+        Candidate(
+            batch.label[row],
+            round(float(ranking.probabilities[row]), 4),
+            int(batch.count[row]),
+            {name: values[place] for name, values in centred.items() if place in values},
+            *tagger.describe(word, batch.label[row]),
+        )
+        for place, row in enumerate(rows)
+    ]
+    start, end = (int(edges[target]) for edges in corpus.target_spans())
+    rivals = rows[:2] if np.isfinite(ranking.scores[rows]).sum() > 1 else rows[:0]
+    clues = _clues(fitted, corpus, target, word, rivals - batch.start[target])
+    answered = bool(ranking.answered[target])
+    return Explanation(
+        fitted.name,
+        corpus.sentence(corpus.target_sentence[target]),
+        start,
+        end,
+        corpus.as_written(np.array([target]))[0],
+        word,
+        candidates[0].sense if answered else "",
+        candidates[0].probability if answered else 0.0,
+        candidates,
+        clues[: limit or None],
+        _examples(fitted.view, batch.corpus.select_targets(np.array([target])), limit),
+    )
+
+
+def _centred(scores: Array) -> dict[int, float]:
+    """By place, without the candidates that the model cannot score."""
+    places = np.flatnonzero(np.isfinite(scores))
+    mean = scores[places].sum() / max(len(places), 1)
+    return dict(zip(places.tolist(), ((scores[places] - mean).round(4) + 0).tolist(), strict=True))
+
+
+def _clues(
+    fitted: Disambiguator, corpus: Excerpt, target: int, word: str, rivals: Array
+) -> list[Clue]:
+    """Score copies of the context, each with one word hidden. `rivals` are places in a batch."""
+    if not len(rivals):
+        return []
+    head = corpus.target_token[target]
+    parts = corpus.part_token[corpus.part_start[target] : corpus.part_start[target + 1]]
+    bounds = corpus.sentence_start[corpus.passage_start]
+    passage = np.searchsorted(bounds, head, "right")
+    first, end = min([head, *parts]) - _REACH, max([head, *parts]) + _REACH + 1
+    tokens = np.arange(max(first, bounds[passage - 1]), min(end, bounds[passage]))
+    forms, lemmas = list(corpus.form.take(tokens)), list(corpus.lemma.take(tokens))
+    terms = list(fitted.view.analyse(corpus).take(tokens))
+    breaks = [0, *(np.flatnonzero(np.diff(corpus.token_sentence[tokens])) + 1), len(tokens)]
+    hidden = [
+        place
+        for place, token in enumerate(tokens)
+        if token != head and token not in parts and any(map(str.isalnum, forms[place]))
+    ]
+    builder = CorpusBuilder(Source("", "plain"))
+    for copy, place in enumerate([None, *hidden]):
+        shown, bases = forms.copy(), lemmas.copy()
+        if place is not None:
+            shown[place] = bases[place] = _UNKNOWN_TERM if terms[place] else _UNKNOWN_MARK
+        builder.text(str(copy))
+        for own in starmap(slice, pairwise(breaks)):
+            builder.sentence(1, shown[own], lemmas=bases[own])
+        moved = copy * len(tokens) - tokens[0]
+        builder.target(head + moved, word, parts=(parts + moved).tolist())
+    scores = fitted.rank(builder.flush()).scores.reshape(len(hidden) + 1, -1)
+    leads = scores[:, rivals[0]] - scores[:, rivals[1]]
+    weights = (leads[0] - leads[1:]).round(4).tolist()
+    starts, ends = corpus.token_start[tokens].tolist(), corpus.token_end[tokens].tolist()
+    clues = [
+        Clue(forms[place], starts[place], ends[place], weight)
+        for place, weight in zip(hidden, weights, strict=True)
+        if weight and np.isfinite(weight)
+    ]
+    return sorted(clues, key=lambda clue: -abs(clue.weight))
+
+
+def _examples(view: View, asked: Corpus, limit: int) -> list[Example]:
+    """Those nearest to the one target of `asked`, by the words around them."""
+    corpus, word = view.corpus, asked.target_word[0]
+    rows = np.flatnonzero(corpus.gold_word.apply(word.__eq__, bool))
+    offered = set(make_batch(view, asked).label)
+    labels = corpus.gold_label.take(rows)
+    groups = [rows[labels.ids == i] for i, label in enumerate(labels.values) if label in offered]
+    if not groups:
+        return []
+    spread = [group[:: -(-len(group) * len(groups) // _COMPARED)] for group in groups]
+    targets = np.unique(corpus.gold_target[np.concatenate(spread)])
+    sentences = np.unique(corpus.target_sentence[targets])
+    ours = _features(view, asked)
+    theirs = _features(view, corpus.select_targets(targets).select(sentences))
+    keys, places = np.unique(np.append(ours.key, theirs.key), return_inverse=True)
+    vector = np.bincount(places[: len(ours.key)], ours.value, len(keys))
+    products = theirs.value * vector[places[len(ours.key) :]]
+    cosines = np.minimum(np.bincount(owners(theirs.start), products), 1).round(4)
+    nearest = np.argsort(-cosines, kind="stable")[: limit or None]
+    return [_example(corpus, targets[i], float(cosines[i])) for i in nearest]
+
+
+def _features(view: View, corpus: Corpus) -> Features:
+    contexts, targets = Contexts(view, make_batch(view, corpus)), np.arange(corpus.targets)
+    return unit(joined(collocations(contexts, targets, _NEIGHBOURS), bag(contexts, targets)))
+
+
+def _example(corpus: Corpus, target: int, cosine: float) -> Example:
+    token = corpus.target_token[target]
+    sentence = int(corpus.target_sentence[target])
+    first, end = corpus.sentence_start[sentence : sentence + 2]
+    return Example(
+        corpus.original(max(first, token - _REACH), token),
+        corpus.form[token],
+        corpus.original(token + 1, min(end, token + _REACH + 1)),
+        " ".join(sense.label for sense in corpus.gold(target)),
+        corpus.place(sentence),
+        cosine,
+    )
