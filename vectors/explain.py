@@ -45,7 +45,7 @@ class Clue:
     start: int
     end: int
     weight: float
-    """How much of the answer's lead over the runner-up goes when the word is hidden."""
+    """How much of the answer's lead over the other senses' mean goes when the word is hidden."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Explanation:
     candidates: list[Candidate]
     """The likeliest first."""
     clues: list[Clue]
-    """The weightiest first. Those below 0 speak for the runner-up."""
+    """The weightiest first. Those below 0 speak against the answer."""
     examples: list[Example]
 
 
@@ -123,7 +123,7 @@ def _explain(
         for place, row in enumerate(rows)
     ]
     start, end = (int(edges[target]) for edges in corpus.target_spans())
-    rivals = rows[:2] if np.isfinite(ranking.scores[rows]).sum() > 1 else rows[:0]
+    rivals = rows[np.isfinite(ranking.scores[rows])]
     clues = _clues(fitted, corpus, target, word, rivals - batch.start[target])
     answered = bool(ranking.answered[target])
     return Explanation(
@@ -151,8 +151,8 @@ def _centred(scores: Array) -> dict[int, float]:
 def _clues(
     fitted: Disambiguator, corpus: Excerpt, target: int, word: str, rivals: Array
 ) -> list[Clue]:
-    """Score copies of the context, each with one word hidden. `rivals` are places in a batch."""
-    if not len(rivals):
+    """Score copies of the context, each with one word hidden. The first rival is the answer."""
+    if len(rivals) < 2:
         return []
     head = corpus.target_token[target]
     parts = corpus.part_token[corpus.part_start[target] : corpus.part_start[target + 1]]
@@ -179,7 +179,7 @@ def _clues(
         moved = copy * len(tokens) - tokens[0]
         builder.target(head + moved, word, parts=(parts + moved).tolist())
     scores = fitted.rank(builder.flush()).scores.reshape(len(hidden) + 1, -1)
-    leads = scores[:, rivals[0]] - scores[:, rivals[1]]
+    leads = scores[:, rivals[0]] - scores[:, rivals[1:]].mean(1)
     weights = (leads[0] - leads[1:]).round(4).tolist()
     starts, ends = corpus.token_start[tokens].tolist(), corpus.token_end[tokens].tolist()
     clues = [

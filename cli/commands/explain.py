@@ -64,17 +64,8 @@ def _all(explanations: list[Any]) -> None:
         _section("", _senses(found.candidates))
         if len(found.candidates) > 1:
             _section("What each channel adds to the score", _channels(found.candidates))
-        _section(
-            "The words that counted most, between the first two senses",
-            [
-                {
-                    "word": clue.form,
-                    "weight": f"{abs(clue.weight):.2f}",
-                    "speaks for": found.candidates[clue.weight < 0].sense,
-                }
-                for clue in found.clues
-            ],
-        )
+        clues = [{"word": clue.form, "weight": f"{clue.weight:+.2f}"} for clue in found.clues]
+        _section("The words that counted most, for (+) or against (-) this sense", clues)
         _section("The nearest training examples", list(map(_example, found.examples)))
 
 
