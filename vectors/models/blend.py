@@ -33,27 +33,27 @@ class Blend(Model):
     def fit(self, view: View) -> None:
         super().fit(view)
         material = _Material(view)
-        stage = _Stage(self.channels(view), None, material)
-        self._stages = [stage, _Stage([Discourse()], stage, material)]
+        stage = None
+        for channels in self.stages(view):
+            stage = _Stage(channels, stage, material)
         if self.encoder:
             from ..encoder.channel import encoder_channels
 
-            channels = encoder_channels(self.encoder, self.device)
-            self._stages.append(_Stage(channels, self._stages[-1], material, self.encoder, 0.5))
+            channels, key = encoder_channels(self.encoder, self.device, view)
+            stage = _Stage(channels, stage, material, key, trust=0.5)
+        assert stage
+        self._last = stage
 
-    def channels(self, view: View) -> list[Channel]:
-        """Those that judge each target by itself."""
+    def stages(self, view: View) -> list[list[Channel]]:
+        """The channels that judge each target by itself, and then one that builds on them."""
         corpus = [Collocations(), Topic(), Contrast()]
         if view.wordnet is None:
-            return [Prior(), *corpus]
-        return [WordNetPrior(view), *corpus, Gloss(), Overlap(), Classes()]
+            return [[Prior(), *corpus], [Discourse()]]
+        return [[WordNetPrior(view), *corpus, Gloss(), Overlap(), Classes()], [Discourse()]]
 
     def shares(self, batch: Batch) -> dict[str, Array]:
         """What each channel adds to each candidate's score."""
-        contexts, found = Contexts(self.view, batch), {}
-        for stage in self._stages:
-            found = stage.shares(contexts, found)
-        return found
+        return self._last.shares(Contexts(self.view, batch))
 
     def score(self, batch: Batch) -> Array:
         return np.sum(list(self.shares(batch).values()), 0)
@@ -85,14 +85,14 @@ class _Stage:
         channels: Sequence[Channel],
         before: "_Stage | None",
         material: _Material,
-        name: str = "",
+        settings: Any = "",
         trust: float = 1.0,
     ) -> None:
         """`trust` is the default weight of the stage before."""
         self.channels, self.before, self.trust = channels, before, trust
         view = material.view
         origin = before.key if before else [REVISION, view.wordnet and view.wordnet.version]
-        self.key: list[Any] = [origin, name, [channel.name for channel in channels]]
+        self.key: list[Any] = [origin, settings, [channel.name for channel in channels]]
         self.arrays = view.cache.get("blend", self.key, lambda: self._derive(material))
 
     def _derive(self, material: _Material) -> Arrays:
@@ -121,9 +121,9 @@ class _Stage:
         prefix = f"{channel.name}."
         return {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
 
-    def shares(self, contexts: Contexts, before: dict[str, Array]) -> dict[str, Array]:
+    def shares(self, contexts: Contexts) -> dict[str, Array]:
         weights, batch, found, first = self.arrays["weights"], contexts.batch, {}, 0
-        for name, share in before.items():
+        for name, share in self.before.shares(contexts).items() if self.before else ():
             found[name] = shares(weights[-1:], share[:, None], batch)[:, 0]
         for channel in self.channels:
             scores = channel.score(self._learnt(channel), contexts)
