@@ -96,7 +96,7 @@ def reading(
         "format": format,
         "encoding": encoding,
         "key": key,
-        "columns": {ours.strip(): theirs.strip() for ours, _, theirs in pairs} or None,
+        "columns": {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs} or None,
         "sense_key": sense_key,
         "language": language and language_code(language),
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import islice
 from pathlib import Path, PurePath
 
 from ..corpus import Corpus, Source
@@ -39,7 +40,8 @@ class Format:
         return import_module(f".{self.module}", __package__).read(path, source, options)
 
 
-_CONLLU = r"(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}"
+_CONLLU = r"(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}|#\s*global\.columns\b"
+_TABLES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".jsonl", ".ndjson")
 
 # The first that fits is taken.
 FORMATS = {
@@ -50,7 +52,7 @@ FORMATS = {
     "pml": Format("pml", "PML", r"<mdata\b"),
     "csts": Format("csts", "CSTS", r"<csts\b"),
     "conllu": Format("conllu", "CoNLL-U", _CONLLU, (".conllu",), marks_texts=False),
-    "table": Format("table", "a table", suffixes=(".xlsx", ".csv", ".tsv", ".jsonl")),
+    "table": Format("table", "a table", suffixes=_TABLES),
     "inline": Format("inline", "text with inline tags", marks_texts=False),
     "plain": Format("plain", "plain text", marks_texts=False),
 }
@@ -118,7 +120,22 @@ def _kind_of_text(path: PathName, head: str, options: ReadOptions) -> str:
         raise NotCorpusError(path, None, f"not a text file; {kinds}")
     if not options.wants_gold:
         return "plain"
+    if _is_table(path, options):
+        return "table"
     if not is_tagged(read_lines(path, options.encoding)):
         hint = "give plain text with --unlabelled, or insist with --format inline"
         raise NotCorpusError(path, None, f"next to no sense tags such as bank-2; {hint}")
     return "inline"
+
+
+def _is_table(path: PathName, options: ReadOptions) -> bool:
+    """Excel saves tab-delimited text as `.txt`, so a header decides and not the name."""
+    from .table_rows import HEADER_WITHIN, Layout, possible_headers
+
+    layout = Layout(options.columns or {}, labelled=True)
+    top = [line[:HEAD] for line in islice(read_lines(path, options.encoding), HEADER_WITHIN)]
+    if not unpacked_name(path).endswith(".json"):
+        return any(not layout.missing(cells) for _, _, cells in possible_headers(top))
+    if layout.missing(re.findall(r'"([^"]*)"\s*:', "".join(top))):
+        raise NotCorpusError(path, None, "JSON without a table's keys; name them with --columns")
+    return True

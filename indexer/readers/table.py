@@ -83,8 +83,7 @@ def _locate(
         target = targets.setdefault((place, wanted.word), _Target(row.cells["id"]))
         if row.cells["sense"]:
             # A target has one gloss, which would be wrong for a second sense.
-            sense = Sense(wanted.word, row.cells["sense"])
-            target.senses.append(sense)
+            target.senses += (Sense(wanted.word, x) for x in row.cells["sense"].split("\n"))
             target.gloss = (target.gloss or row.cells["gloss"]) * (len(set(target.senses)) == 1)
     return targets
 
@@ -141,7 +140,9 @@ def _add(
 def _not_found(path: PathName, lost: Sequence[tuple[Row, str]], language: str | None) -> InputError:
     lost = sorted(lost, key=lambda item: (item[0].sheet, item[0].line))
     remedy = "give the word as it stands in a `form` column, or its offset in `start`"
-    if not language:
+    if all(cause.endswith(" is empty") for _, cause in lost):
+        remedy = "fill in or delete each"
+    elif not language:
         remedy += ", or pass --language for its inflections"
     listed = "".join(f"\n  {_name(row)}: {cause}" for row, cause in lost)
     count = f"{len(lost):,} rows" if len(lost) > 1 else "1 row"

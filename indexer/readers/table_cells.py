@@ -8,7 +8,9 @@ from ..builder import compose
 from ..lemmatise import lemmatiser
 from .table_rows import Row
 
-_EMPTY = ("NA", "N/A", "n/a", "#N/A")  # as R, Excel and people write it
+# As R, Excel, pandas, databases and people write it.
+_EMPTY = re.compile(r"NA|#?N/A|n/a|nan|NaN|<NA>|NULL|\\N|\?+|[–—]")
+_STRUCTURE = re.compile(r"</?(?:s|p|doc)>")  # in the contexts that corpus managers export
 _WHOLE_NUMBER = re.compile(r"(\d+)([.,]0+)?")
 _FRACTION = re.compile(r"\d+[.,]0*[1-9]\d*")
 
@@ -16,17 +18,43 @@ _FRACTION = re.compile(r"\d+[.,]0*[1-9]\d*")
 def tidy(rows: list[Row], language: str | None) -> None:
     """Change the cells in place. The sentences stay as they are, since offsets point into them."""
     table = [row.cells for row in rows]
+    labels = {cells["sense"].strip() for cells in table} - {"", "-"}
+    signs, above = not labels or "+" in labels, ""  # a dash among other labels is a blank
     for cells in table:
         for column in ("word", "sense", "gloss", "start", "form", "id", "match"):
             cells[column] = compose(" ".join(cells[column].split()))
-        cells |= {column: "" for column in ("sense", "gloss", "start") if cells[column] in _EMPTY}
-        if cells["match"] and not cells["word"]:
-            cells["word"] = lemmatiser(language)(cells["match"])
+        for column in ("sense", "gloss", "start"):
+            if _EMPTY.fullmatch(cells[column]) or (cells[column] == "-" and not signs):
+                cells[column] = ""
+        for column in ("left", "right"):
+            cells[column] = _STRUCTURE.sub(" ", cells[column])
+        if cells["form"] == cells["word"] and cells["form"].lower() not in _words(cells):
+            cells["form"] = ""
+        if not cells["word"] and (form := cells["match"] or cells["form"]):
+            cells["word"] = lemmatiser(language)(form)
+        # People write a word once, beside the first of its sentences.
+        if not cells["word"] and cells["sentence"].strip():
+            cells["word"] = above
+        above = cells["word"]
     distinct_ids = len({cells["id"] for cells in table}) == len(table)
     for cells in table:
         cells["id"] = cells["id"].replace(" ", "_") if distinct_ids else ""
     _whole_numbers(table)
     _stray_capitals(table)
+    _several_senses(table)
+
+
+def _words(cells: dict[str, str]) -> list[str]:
+    return re.findall(r"\w+", compose(cells["sentence"]).lower())
+
+
+def _several_senses(table: list[dict[str, str]]) -> None:
+    """`1;2` is two senses, put on a line each, where the word also has both on their own."""
+    known = {(cells["word"], cells["sense"]) for cells in table}
+    for cells in table:
+        labels = re.split(r" ?(?:[;|]|, ) ?", cells["sense"])
+        if all((cells["word"], label) in known for label in labels):
+            cells["sense"] = "\n".join(labels)
 
 
 def _whole_numbers(table: list[dict[str, str]]) -> None:
@@ -38,11 +66,12 @@ def _whole_numbers(table: list[dict[str, str]]) -> None:
 
 
 def _stray_capitals(table: list[dict[str, str]]) -> None:
-    """`Bank` among rows of `bank` is that word, unless its sentence has the capital too."""
+    """`Bank` among rows of `bank` is that word, unless it has the capital inside a sentence."""
     words = {cells["word"] for cells in table}
+    names = {cells["word"] for cells in table if _stands_inside(cells)}
     for cells in table:
         word, text = cells["word"], compose(cells["match"] or cells["sentence"])
-        if word.lower() in words and word not in text:
+        if word.lower() in words and not (word in names and word in text):
             cells["word"] = word.lower()
     # `River` is `river`, but a dictionary's numbering may have both `A` and `a`.
     usual: dict[tuple[str, str], str] = {}
@@ -52,3 +81,10 @@ def _stray_capitals(table: list[dict[str, str]]) -> None:
     for cells in table:
         if re.search(r"[^\W\d_]{4}", cells["sense"]):
             cells["sense"] = usual[cells["word"], cells["sense"].lower()]
+
+
+def _stands_inside(cells: dict[str, str]) -> bool:
+    """Whether the word is spelt just so past the start, where any word has a capital."""
+    text = f"{cells['left']} {cells['match']}" if cells["match"] else cells["sentence"]
+    before, found, _ = compose(text).rpartition(cells["word"] or "\0")
+    return bool(found) and any(map(str.isalnum, before))

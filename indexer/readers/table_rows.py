@@ -20,9 +20,13 @@ if TYPE_CHECKING:
 
 COLUMNS = {
     "sentence": ("sentence", "text", "context"),
-    "word": ("word", "lemma"),
+    "word": ("lemma", "word"),
     "sense": ("sense", "label"),
-    **{name: (name,) for name in ("left", "match", "right", "gloss", "start", "form", "id")},
+    # As Sketch Engine, KonText and AntConc head their concordances.
+    "left": ("left", "left context"),
+    "match": ("match", "kwic", "hit", "node"),
+    "right": ("right", "right context"),
+    **{name: (name,) for name in ("gloss", "start", "form", "id")},
 }
 """Each column, and the headings that it goes by, the best first."""
 
@@ -63,12 +67,18 @@ class Layout:
                 if name in headings:
                     found[column] = [i for i, heading in enumerate(headings) if heading == name]
                     break
+        # Beside a lemma, `word` is the word as it stands, as in a corpus manager's attributes.
+        lemma = "word" in found and headings[found["word"][0]] == "lemma"
+        if lemma and "word" in set(headings) - taken:
+            found.setdefault("form", [headings.index("word")])
         return found
 
     def missing(self, header: Sequence[Any]) -> list[str]:
         found = self.places(header)
         needed = ["left", "match", "right"]
-        if not all(column in found for column in needed):
+        if not all(column in found for column in needed) and (
+            "sentence" in found or not {"left", "right"} <= set(found)
+        ):
             needed = ["sentence", "word"]
         needed += ["sense"] * self.labelled + list(self.renamed)
         return [column for column in dict.fromkeys(needed) if column not in found]
@@ -92,7 +102,7 @@ class Layout:
 def read_rows(path: PathName, layout: Layout, encoding: str | None = None) -> Iterator[Row]:
     """A table's rows, apart from its header, what is above that, and empty ones."""
     suffix = Path(str(path).lower().removesuffix(".gz")).suffix
-    if suffix in (".xlsx", ".xlsm", ".xls"):
+    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
         return _workbook(path, layout)
     if suffix in (".jsonl", ".ndjson", ".json"):
         return _records(path, layout, encoding)
@@ -117,9 +127,21 @@ def json_lines(lines: Iterable[str], path: PathName) -> Iterator[tuple[int, dict
         yield number, record
 
 
+def _json_list(lines: list[str], path: PathName) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of one JSON list, numbered as if each were a line."""
+    try:
+        records = json.loads("".join(lines))
+    except (ValueError, RecursionError) as error:
+        problem = f"not valid JSON ({getattr(error, 'msg', error)}); give a list of objects"
+        raise InputError(path, getattr(error, "lineno", None), problem) from None
+    return json_lines(map(json.dumps, records), path)
+
+
 def _records(path: PathName, layout: Layout, encoding: str | None) -> Iterator[Row]:
     # A record may leave out a key that it has no value for, so the header is all of their keys.
-    records = list(json_lines(read_lines(path, encoding), path))
+    lines = list(read_lines(path, encoding))
+    listed = next(filter(None, map(str.strip, lines)), "").startswith("[")
+    records = list(_json_list(lines, path) if listed else json_lines(lines, path))
     folded = [(n, {_fold(key): value for key, value in record.items()}) for n, record in records]
     header = list(dict.fromkeys(key for _, record in folded for key in record))
     if layout.missing(header):
@@ -133,19 +155,21 @@ def _records(path: PathName, layout: Layout, encoding: str | None) -> Iterator[R
 def _delimited(path: PathName, layout: Layout, encoding: str | None) -> Iterator[Row]:
     with open_bytes(path) as file:
         lines = list(decode_lines(file, path, encoding, newline=""))
-    csv.field_size_limit(MAX_LINE)
     tried: list[_Cells] = []
-    for separator in ",;\t|":
-        top = [
-            (number, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-            for number, line in enumerate(lines[:HEADER_WITHIN], 1)
-        ]
-        for number, header in top:
-            if not layout.missing(header):
-                rows = _split(path, lines[number - 1 :], number, separator)
-                return _under_header(path, rows, layout)
-        tried += top
+    for separator, number, header in possible_headers(lines):
+        if not layout.missing(header):
+            return _under_header(path, _split(path, lines[number - 1 :], number, separator), layout)
+        tried.append((number, header))
     raise layout.refuse(path, tried)
+
+
+def possible_headers(lines: Sequence[str]) -> Iterator[tuple[str, int, list[str]]]:
+    """Each of the top lines as each separator would cut it: the separator, line and cells."""
+    csv.field_size_limit(MAX_LINE)
+    for separator in ",;\t|":
+        for number, line in enumerate(lines[:HEADER_WITHIN], 1):
+            cells = csv.reader([line], delimiter=separator, skipinitialspace=True)
+            yield separator, number, next(cells, [])
 
 
 def _split(path: PathName, lines: list[str], first: int, separator: str) -> list[_Cells]:
@@ -246,4 +270,4 @@ def _filled(cells: Sequence[Any]) -> bool:
 
 
 def _fold(heading: str) -> str:
-    return " ".join(compose(heading).casefold().split())
+    return " ".join(compose(heading).casefold().replace("_", " ").split())

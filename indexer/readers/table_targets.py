@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..builder import compose
 from ..lemmatise import bare_word, lemmatiser
 from ..tokenise import Span, token_spans
 
-_HYPHENATED = re.compile(r"[^-‐‑'’&]+")
+_HYPHENATED = re.compile(r"[^-‐‑'’&_]+")
+_MARKS = ("[]", "{}", "<>", "><", "**", "__", "【】")
+# Korean joins particles to the word, and Japanese writes compounds of loans as one run.
+_AGGLUTINATED = re.compile("[\u1100-\u11ff\u30a0-\u30ff\uac00-\ud7a3]")
 
 
 class Wanted(NamedTuple):
@@ -37,8 +41,12 @@ class Sentence:
         if wanted.start:
             return [self._at_start(wanted)]
         if found := self._places(wanted):
-            return found
+            return list(filter(self._is_marked, found)) or found
         raise NotFoundError(f"{wanted.form or wanted.word!r} is not in the sentence")
+
+    def _is_marked(self, place: Span) -> bool:
+        """People single the target out, as in `[bank]`, `**bank**` or `<b>bank</b>`."""
+        return self.text[place[0] - 1 : place[0]] + self.text[place[1] : place[1] + 1] in _MARKS
 
     def _at_start(self, wanted: Wanted) -> Span:
         if not re.fullmatch(r"\d{1,9}([.,]0+)?", wanted.start):
@@ -72,9 +80,19 @@ class Sentence:
             if not wanted.form:
                 found += self._matches(pieces, self._lemma)
                 found = found or list(self._matches(list(map(self._stem, pieces)), self._stem))
+            found = found or list(self._matches(list(map(_plain, pieces)), _plain))
             if found:
                 return list(dict.fromkeys(found))
-        return []
+        return self._inside_words(wanted.form or bare)
+
+    def _inside_words(self, spelling: str) -> list[Span]:
+        """Those that begin a token come first."""
+        if not _AGGLUTINATED.match(spelling):
+            return []
+        either = "|".join(re.escape(normalize(form, spelling)) for form in ("NFC", "NFD"))
+        found = [match.span() for match in re.finditer(either, self.text)]
+        starts = {start for start, _ in self.spans}
+        return [place for place in found if place[0] in starts] or found
 
     def _matches(self, pieces: list[str], change: Callable[[str], str]) -> Iterator[Span]:
         forms = [self.text[start:end] for start, end in self._pieces]
@@ -112,3 +130,15 @@ def _pieces(text: str, spans: list[Span]) -> list[Span]:
 
 def _fold(form: str) -> str:
     return compose(form).casefold()
+
+
+def _plain(form: str) -> str:
+    """Without the marks that a dictionary has and running text need not, or the other way round.
+
+    These are Cyrillic stress and the dots of `ё`, and Arabic and Hebrew vowels. Turkish `ı` and
+    `İ` become `i`, since its capitals are not those of other languages.
+    """
+    letters = normalize("NFD", form.casefold()).replace("ı", "i").replace("i\u0307", "i")
+    return re.sub(
+        "(?<=[\u0400-\u04ff])[\u0300\u0301\u0308]|[\u0591-\u05c7\u064b-\u0652]", "", letters
+    )

@@ -212,3 +212,81 @@ def test_the_sample_reads_without_a_language_and_its_parts_do_not_overlap(caplog
     assert len({row[0] for row in train + test}) == 420
     assert {(row[2], *row[3]) for row in test} == {(row[2], *row[3]) for row in train}
     assert "more than once" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("excel.txt", delimited(ROWS, "\t")),
+        (
+            "rows.ndjson",
+            "\n".join(json.dumps(dict(zip(ROWS[0], r, strict=True))) for r in ROWS[1:]),
+        ),
+        ("list.json", json.dumps([dict(zip(ROWS[0], r, strict=True)) for r in ROWS[1:]], indent=2)),
+    ],
+)
+def test_a_table_is_known_by_its_header_whatever_its_name(read, name, text):
+    assert targets(read(text, name)) == EXPECTED
+
+
+def test_other_json_is_not_taken_for_tagged_text(read):
+    with pytest.raises(InputError, match="JSON without a table's keys"):
+        read('{"model": "bank-1"}', "settings.json")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word", "form"),
+    [
+        ("선배는 배를 먹었다.", "배", "배"),
+        ("ボールペンで書く", "ペン", "ペン"),
+        ("Işık yandı.", "ışık", "Işık"),
+        ("İnce bir ses.", "ince", "İnce"),
+        ("За\u0301мок на горе.", "замок", "За\u0301мок"),
+        ("Ёлка растёт.", "елка", "Ёлка"),
+        ("شربت من عَيْن", "عين", "عَيْن"),
+        ("A _bank_ here.", "bank", "bank"),
+        ("The bank by the [Bank].", "bank", "Bank"),
+        ("The bank by <b>banks</b>.", "bank", "banks"),
+    ],
+)
+def test_targets_are_found_in_other_scripts_and_between_marks(read, caplog, sentence, word, form):
+    assert targets(read([ROWS[0], [sentence, word, 1]])) == [(sentence, form, word, ["1"])]
+    assert not caplog.records
+
+
+def test_word_beside_lemma_is_the_form(read):
+    rows = [["word", "lemma", "text", "sense"], ["banks", "bank", "A bank of banks.", 1]]
+    corpus = read([*rows, ["bank", "bank", "Two banks.", 1]])
+    assert [row[1:3] for row in targets(corpus)] == [("banks", "bank")] * 2
+
+
+@pytest.mark.parametrize("header", ["Left,KWIC,Right", "Left Context,Hit,right_context"])
+def test_corpus_managers_concordances(read, header):
+    corpus = read(f"{header},Sense\n<s> The,banks,shut </s>,1\n")
+    assert targets(corpus) == [("The banks shut", "banks", "bank", ["1"])]
+
+
+def test_a_word_that_is_written_once_holds_for_the_rows_below(read):
+    rows = [["A bank.", "bank", 1], ["Banks.", "", 2], ["A crane.", "crane", 1], ["Cranes.", "", 1]]
+    assert list(read([ROWS[0], *rows]).target_word) == ["bank", "bank", "crane", "crane"]
+
+
+def test_a_capital_counts_only_inside_a_sentence(read):
+    rows = [["Bank on it.", "Bank", 1], ["A bank.", "bank", 1]]
+    rows += [["May was wet.", "May", 1], ["In May.", "May", 1], ["It may.", "may", 1]]
+    assert list(read([ROWS[0], *rows]).target_word) == ["bank", "bank", "May", "May", "may"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "last"),
+    [
+        *((["1", blank], []) for blank in ("?", "-", "nan", "NULL")),
+        (["+", "-"], ["-"]),
+        (["1", "2", "1;2"], ["1", "2"]),
+        (["1", "2", "2, 1"], ["2", "1"]),
+        (["edge", "edge; slope"], ["edge; slope"]),
+    ],
+)
+def test_cells_with_no_sense_or_several(read, cells, last):
+    rows = [[f"Bank {number}.", "bank", cell] for number, cell in enumerate(cells)]
+    assert targets(read([ROWS[0], *rows]))[-1][3] == last

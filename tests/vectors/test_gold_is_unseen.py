@@ -1,7 +1,9 @@
 """In every format, changing a test file's gold senses changes nothing else, and no answer."""
 
+import csv
 import gzip
 import re
+from importlib.resources import files
 
 import pytest
 from corpora import contents
@@ -9,6 +11,7 @@ from corpora import contents
 from sensedex.indexer.index import Index
 from sensedex.indexer.readers import read_corpus
 from sensedex.indexer.split import split_corpus, write_parts
+from sensedex.indexer.spreadsheet import write_csv
 from sensedex.vectors.disambiguator import fit
 
 SENSE_KEY = rb"\S+%\d\S+"
@@ -67,3 +70,15 @@ def test_changing_gold_in_a_part_of_a_split_changes_no_answer(data, tmp_path):
     test = read_corpus(path)
     path.write_bytes(with_senses_moved(path.read_bytes(), rb"(?<=Sense=)[^|\n]+"))
     assert_only_gold_differs(test, read_corpus(path), data, tmp_path)
+
+
+def test_changing_gold_in_a_table_changes_no_answer(data, tmp_path):
+    sample = files("sensedex.indexer") / "data" / "sample-train.csv"
+    rows = list(csv.DictReader(sample.read_text(encoding="utf-8-sig").splitlines()))
+    senses = [row["sense"] for row in rows]
+    corpora = []
+    for version in (senses, senses[::-1]):
+        with (tmp_path / "rows.csv").open("w", encoding="utf-8", newline="") as file:
+            write_csv((r | {"sense": s} for r, s in zip(rows, version, strict=True)), file)
+        corpora.append(read_corpus(tmp_path / "rows.csv"))
+    assert_only_gold_differs(*corpora, data, tmp_path)
