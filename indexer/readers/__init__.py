@@ -16,6 +16,8 @@ from .options import ReadOptions
 
 __all__ = ["FORMATS", "ReadOptions", "corpus_files", "detect_format", "read_chunks", "read_corpus"]
 
+_KEYED = ("unified", "all-words", "lexical-sample")
+
 
 def read_corpus(*paths: PathName, **options: Any) -> Corpus:
     """One corpus from files and folders in any format. The options are those of `ReadOptions`."""
@@ -28,6 +30,8 @@ def read_chunks(*paths: PathName, **options: Any) -> Iterator[Corpus]:
         raise SensedexError("no corpus was given; name a file or a folder")
     settings = ReadOptions(**options)
     files = find_corpora(paths, settings)
+    if settings.key and not set(_KEYED) & set(files.values()):
+        log.warning(f"{settings.key} is not used: only {', '.join(_KEYED)} files take a key")
     for name in dict.fromkeys(files.values()):
         alike = [path for path in files if files[path] == name]
         which = alike[0] if len(alike) == 1 else f"{len(alike):,} files"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..builder import CorpusBuilder, compose
+from ..columns import Column
 from ..corpus import Corpus, Source, concatenate
 from ..errors import InputError
 from ..files import PathName
@@ -25,7 +26,25 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
     if source.format == "all-words" and options.wants_gold:
         corpus = concatenate(chunks)  # its own answers, if it has any, come after the last text
         chunks = iter([labelled(corpus, corpus.target_id, answers)])
-    return with_key(chunks, path, options)
+    return map(_without_wordnet, with_key(chunks, path, options))
+
+
+def _without_wordnet(corpus: Corpus) -> Corpus:
+    """An English file may have labels of its own too, such as XL-WSD's from BabelNet.
+
+    Without WordNet's morphology, a target that is given no part of speech is named by its lemma
+    or else its form.
+    """
+    labels = set(corpus.gold_label.values) - {"", "U", "P"}
+    if labels and not any("%" in label for label in labels):
+        corpus = replace(corpus, sources=tuple(replace(s, wordnet=False) for s in corpus.sources))
+    if corpus.wordnet or all(corpus.target_word):
+        return corpus
+    words = Column.of(
+        word or corpus.lemma[token] or corpus.form[token].lower()
+        for word, token in zip(corpus.target_word, corpus.target_token.tolist(), strict=True)
+    )
+    return replace(corpus, target_word=words, gold_word=words.take(corpus.gold_target))
 
 
 def _chunks(

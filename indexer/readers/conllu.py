@@ -1,7 +1,7 @@
 """CoNLL-U (universaldependencies.org/format.html), with the sense in the MISC column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -19,8 +19,10 @@ from .prague import split_lemma
 ESCAPES = {" ": "\\s", "\t": "\\t", "\n": "\\n", "\r": "\\r", "|": "\\p", ",": "\\c", "\\": "\\\\"}
 
 _ESCAPED = {escape: character for character, escape in ESCAPES.items()}
-_COMMENT = re.compile(r"#\s*(newdoc|sensedex)\b(?:\s+id)?\s*=?(.*)", re.DOTALL)
+_COMMENT = re.compile(r"#\s*(newdoc|sensedex|global\.columns)(?:[\s_]+id)?\b\s*=?(.*)", re.DOTALL)
 _NOT_A_WORD = re.compile(r"\d+-(\d+)|\d+\.\d+")
+
+_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 _Row = list[str]
 _Misc = dict[str, str]
@@ -54,7 +56,8 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
         targets += len(marked)
         for token in marked:
             word, label = lemmas[token] or forms[token], miscs[token][key]
-            senses = [Sense(word, label)] if label not in ("", "_") else []
+            labels = [label] if key == "LId" else label.split(",")  # as FEATS lists values
+            senses = [Sense(word, label) for label in labels if label not in ("", "_")]
             gloss = miscs[token].get("LGloss", "") if key == "LId" else ""
             builder.target(first + token, word, senses, gloss=gloss)
         if not key:
@@ -70,6 +73,7 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
 def _sentences(path: PathName, encoding: str | None) -> Iterator[tuple[int, _Misc, list[_Row]]]:
     """Each sentence's first line, its comments that matter, and the fields of its words."""
     began, comments, rows, last_part, spacing = 0, {}, [], "", ""
+    columns: Sequence[str] = _FIELDS
     for number, line in enumerate(chain(read_lines(path, encoding), [""]), 1):
         if not (line := line.strip(" \t\n")):
             if began:
@@ -80,10 +84,14 @@ def _sentences(path: PathName, encoding: str | None) -> Iterator[tuple[int, _Mis
         if line[0] == "#":
             if comment := _COMMENT.match(line):
                 comments[comment[1]] = comment[2].strip()
+                columns = comments.get("global.columns", "").split() or columns
             continue
         row = line.split("\t")
-        if len(row) != 10:
-            raise InputError(path, number, f"expected 10 fields between tabs, found {len(row)}")
+        if len(row) != len(columns):
+            problem = f"expected {len(columns)} fields between tabs, found {len(row)}"
+            raise InputError(path, number, problem)
+        if columns is not _FIELDS:
+            row = _standard(dict(zip(columns, row, strict=True)), len(rows) + 1)
         if row[0] == str(len(rows) + 1) and row[1]:
             if row[0] == last_part:  # a contraction's spacing is on its own line
                 row[9] += spacing
@@ -94,6 +102,13 @@ def _sentences(path: PathName, encoding: str | None) -> Iterator[tuple[int, _Mis
         else:
             problem = f"expected word {len(rows) + 1} and its form, or a blank line"
             raise InputError(path, number, problem)
+
+
+def _standard(fields: dict[str, str], number: int) -> _Row:
+    """A row of CoNLL-U Plus in the ten standard columns. Its own columns become keys in MISC."""
+    own = [f"{k}={v}" for k, v in fields.items() if k not in _FIELDS and v not in ("_", "*")]
+    fields = {"ID": str(number), **fields, "MISC": "|".join([fields.get("MISC", "_"), *own])}
+    return [fields.get(name, "_") for name in _FIELDS]
 
 
 @lru_cache(2**14)

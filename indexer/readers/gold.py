@@ -31,6 +31,8 @@ def with_key(chunks: Iterator[Corpus], path: PathName, options: ReadOptions) -> 
         yield from chain([first], chunks)
         return
     corpus = concatenate(chain([first], chunks))
+    if not corpus.targets:
+        log.warning(f"{path} has no targets: no <instance> or <head> marks a word")
     if not corpus.targets or (corpus.labelled.any() and not options.key):
         yield corpus
         return

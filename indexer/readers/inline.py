@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from unicodedata import category
 
 import numpy as np
 
@@ -19,6 +20,10 @@ _CLOSERS = ')"]}”“»’,;:!?.…'
 _TAGGED = re.compile(r"(.+)-[0-9]+")
 _WHOLE = re.compile(r"[^.]+(\.[^.]+)+\.|\w*&\w+;")  # U.S., and the treebank's &percnt;
 _LETTER = re.compile(r"[^\W\d_]")
+# Not a tag: `GPT-3.5`, `4-by-4-foot`, and the treebank's lemmas with notes (``pět-1`5``, `Li-2;R`).
+_TAG_END = re.compile(r"(?<=[^\d\s-])-[0-9]++(?![.,:/]\d|-(?!-)|[`\w]|;[A-Z]$)")
+_ELISION = re.compile(r"(?i:[cdjlmnst]|qu|un|[dnaegsu]{1,3}ll)['’](?=[aeiouhàâéèêîôœ])")
+_JOINERS = "-‐‑'’&._·\u200c\u200d"
 _NAME = re.compile(r"(?i:covid)-19|.+[A-Z].*|[A-Z]-\d+|.*-(19|20)\d\d")  # MiG-29, F-16, mid-1990
 
 MIN_TAGGED = 0.005
@@ -99,11 +104,34 @@ def _chunk(strings: Column, rows: list[tuple[int, int, int]], source: Source) ->
 
 
 def _peel(string: str) -> list[str]:
-    """Split off the punctuation that people type against a word, as in `(bank-2),`."""
+    """Split off what people type against a word, as in `(bank-2),` and `bank-2's`."""
+    pieces: list[str] = []
+    done = low = 0
+    for tag in _TAG_END.finditer(string):
+        start, low = _word_start(string, low, tag.start()), tag.end()
+        if _LETTER.search(string, start, tag.start()):
+            pieces += [*_strip_marks(string[done:start]), string[start : tag.end()]]
+            done = tag.end()
+    return pieces + _strip_marks(string[done:])
+
+
+def _word_start(string: str, low: int, end: int) -> int:
+    """Where the word before a tag begins: after any script's punctuation, or an elided `l'`."""
+    start = end
+    while start > low and (string[start - 1] in _JOINERS or category(string[start - 1])[0] != "P"):
+        if string.endswith(("--", ".."), low, start):
+            break
+        start -= 1
+    while start < end and string[start] in "-_.'’`":
+        start += 1
+    return elided.end() if (elided := _ELISION.match(string, start, end)) else start
+
+
+def _strip_marks(string: str) -> list[str]:
     opened = string.lstrip(_OPENERS)
     core = opened.rstrip(_CLOSERS)
-    if core == string or not core or (_WHOLE.fullmatch(string) and untagged(core) == core):
-        return [string]
+    if core == string or not core or _WHOLE.fullmatch(string):
+        return [string] if string else []
     return [*string[: len(string) - len(opened)], core, *opened[len(core) :]]
 
 

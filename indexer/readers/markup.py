@@ -36,8 +36,9 @@ def elements(path: PathName, encoding: str | None, *names: str) -> Iterator[Elem
     codec = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
     last = None
     with open_bytes(path) as file:
+        parsed = None
         try:
-            for _, element in etree.iterparse(
+            parsed = etree.iterparse(
                 file,
                 tag=["{*}" + name for name in names],
                 encoding=codec,
@@ -47,7 +48,8 @@ def elements(path: PathName, encoding: str | None, *names: str) -> Iterator[Elem
                 huge_tree=False,
                 remove_comments=True,
                 remove_pis=True,
-            ):
+            )
+            for _, element in parsed:
                 _spell_out_entities(element)
                 yield element
                 element.clear(keep_tail=True)
@@ -55,7 +57,10 @@ def elements(path: PathName, encoding: str | None, *names: str) -> Iterator[Elem
                     element.getparent().remove(last)
                 last = element
         except etree.XMLSyntaxError as error:
-            raise InputError(path, error.lineno, _cause(error)) from None
+            # lxml goes on past an undefined entity, and then complains of something else.
+            for first in list(parsed.error_log.filter_from_fatals() if parsed else ())[:1]:
+                raise InputError(path, first.line, _cause(first.message)) from None
+            raise InputError(path, error.lineno, _cause(error.msg)) from None
         except LookupError as error:
             if type(error) is not LookupError:
                 raise
@@ -94,8 +99,12 @@ def _spell_out_entities(element: Element) -> None:
         etree.strip_elements(element, etree.Entity, with_tail=False)
 
 
-def _cause(error: Any) -> str:
-    cause = " ".join(_PLACE.sub("", error.msg).split())
+def _cause(message: str) -> str:
+    cause = " ".join(_PLACE.sub("", message).split())
+    if re.match("Entity .* not defined", cause):
+        return f'{cause}; put <!DOCTYPE corpus SYSTEM "corpus.dtd"> before the first element'
+    if "EntityRef" in cause:
+        return "not well-formed XML: a bare &; write it as &amp;"
     if "depth" in cause:
         return "elements are nested over 256 deep"
     if "Text node too long" in cause or "huge text" in cause:

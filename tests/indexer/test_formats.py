@@ -220,3 +220,51 @@ def test_the_examples_in_the_manual_are_corpora(tmp_path):
     corpus = read_corpus(tmp_path)
     assert {source.format for source in corpus.sources} == set(SAMPLES.values())
     assert corpus.labelled.sum() == len(corpus.sources) + 1
+
+
+def written(folder, name, text, **options):
+    (folder / name).write_text(text, encoding="utf-8")
+    return read_corpus(folder / name, **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("bank-1's 'bank-1' *bank-1* bank-1—yes so--bank-1--no", ["bank"] * 5),
+        ("bank-1/shore-1 river-bank-1, o'clock-1", ["bank", "shore", "river-bank", "o'clock"]),
+        ("¿banco-1? L'avocat-1 »Bank-1«", ["banco", "avocat", "Bank"]),
+        ("आम-1। عين-1، 「橋-1」。", ["आम", "عين", "橋"]),
+        ("bank-1 GPT-3.5 4-by-4-foot (1994-95) pět-1`5", ["bank"]),
+    ],
+)
+def test_inline_tags_are_found_against_any_punctuation(tmp_path, typed, words):
+    corpus = written(tmp_path, "typed.txt", typed)
+    assert targets(corpus) == [(word, word, f"{word}-1") for word in words]
+    assert sentences(corpus) == [re.sub(r"-1\b(?!`)", "", typed)]
+
+
+def test_conllu_plus_has_its_senses_in_a_column(tmp_path):
+    text = "# global.columns = ID FORM LEMMA MY:WSD\n1\tThe\tthe\t*\n2\tbanks\tbank\ta,b\n"
+    corpus = written(tmp_path, "plus.conllup", text, sense_key="MY:WSD")
+    assert targets(corpus) == [("banks", "bank", "a", "b")]
+
+
+def test_all_words_with_labels_of_their_own_need_no_wordnet(tmp_path):
+    (tmp_path / "own.key").write_text("t1 bn:1n\nt2 bn:2v\n")
+    heads = '<head id="t1">Banks</head> <head id="t2" lemma="lend">lent</head>'
+    corpus = written(tmp_path, "own.xml", f'<corpus lang="en"><text>{heads}</text></corpus>')
+    assert not corpus.wordnet
+    assert [*corpus.gold(0), *corpus.gold(1)] == [Sense("banks", "bn:1n"), Sense("lend", "bn:2v")]
+
+
+@pytest.mark.parametrize(("text", "remedy"), [("&mdash;", "<!DOCTYPE"), ("AT&T x", "&amp;")])
+def test_an_entity_that_xml_forbids_gets_its_line_and_a_remedy(tmp_path, text, remedy):
+    with pytest.raises(InputError, match=f"bad.xml:2: .*{remedy}"):
+        written(tmp_path, "bad.xml", f"<corpus><text>\n{text} <head>a</head></text></corpus>")
+
+
+def test_a_file_without_targets_and_a_key_without_use_are_reported(tmp_path, caplog):
+    written(tmp_path, "none.xml", "<corpus><text><wf>Banks</wf></text></corpus>")
+    read_corpus(FORMATS / "inline.txt", key=FORMATS / KEY)
+    assert "none.xml has no targets" in caplog.text
+    assert f"{KEY} is not used" in caplog.text
