@@ -37,16 +37,26 @@ def print_lines(lines: "Sequence[Line]", indent: int = 0, senses: bool = True) -
     )
     left = min(left, max(room // 2, room - right))
     right = min(right, room - left)
-    for row in rows:
-        before = cut(row[0], left, keep_end=True)
+    for line, row in zip(lines, rows, strict=True):
+        before, after = cut(row[0], left, keep_end=True), cut(row[2], right)
         cells = [
-            " " * (indent + left - width(before)) + before,
+            " " * (indent + left - width(before))
+            + _marked(before, len(row[0]) - len(before), line),
             styled(padded(row[1], match), "1"),
-            padded(cut(row[2], right), right),
+            _marked(after, len(line.text) - len(row[2]), line) + " " * (right - width(after)),
             *([styled(padded(row[3], sense), "36")] if sense else []),
             styled(row[4], "2"),
         ]
         print("  ".join(cells))
+
+
+def _marked(context: str, offset: int, line: "Line") -> str:
+    """A context that starts so far into the line, with the parts of a multiword in bold."""
+    for start, end in reversed(line.parts):
+        start, end = max(start - offset, 0), max(end - offset, 0)
+        if part := context[start:end]:
+            context = context[:start] + styled(part, "1") + context[end:]
+    return context
 
 
 def padded(text: str, room: int) -> str:

@@ -16,6 +16,7 @@ from .lemmatise import lemmatiser
 from .stopwords import language_stop_list
 
 _SHORT_VOWELS = str.maketrans("áéíóúůýÁÉÍÓÚŮÝ", "aeiouuyAEIOUUY")
+_DOTLESS = ("tr", "az")  # whose capital I is that of ı
 _has_letter_or_digit = re.compile(r"[^\W_]").search
 
 
@@ -61,18 +62,26 @@ class Analyzer:
 
     def terms(self, forms: Iterable[str]) -> list[str]:
         """Each form's term, or "" where it is dropped. The rare-term cut needs a corpus."""
-        terms = [compose(form) if _has_letter_or_digit(form) else "" for form in forms]
-        if self.lowercase:
-            terms = list(map(str.lower, terms))
+        terms = [self.respell(form) if _has_letter_or_digit(form) else "" for form in forms]
         if self.stop_words:
             plain = _without_accents if self.language == "cs" else str
-            stop = {plain(word.lower()) for word in self.stop_list}
+            stop = {plain(self.respell(word).lower()) for word in self.stop_list}
             terms = ["" if plain(term.lower()) in stop else term for term in terms]
         if self.stem:
             terms = self._stemmer()(terms)
         if self.merge_variants:
             terms = list(map(merge_variants, terms))
         return terms
+
+    def respell(self, form: str) -> str:
+        """Composed, with the keyboard's apostrophe, and in lower case unless case is kept."""
+        if not form.isascii():
+            form = compose(form).replace("’", "'")
+        if not self.lowercase:
+            return form
+        if self.language in _DOTLESS:
+            form = form.replace("I", "ı")
+        return form.replace("İ", "i").lower()  # Python would leave a dot above the i
 
     def term(self, form: str) -> str:
         return self.terms([form])[0]

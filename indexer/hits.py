@@ -1,5 +1,6 @@
 """Where a query matches: its sentences come from the postings, and its tokens from the stream."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -11,9 +12,13 @@ from .index import Index
 from .items import find_items, sense_named, senses_named, term_named, why_unknown
 from .query import Either, Phrase, Query, is_wildcard, parse, wildcard
 from .ragged import Array, owners, pick
-from .tokens import distinct, senses_in, terms_at
+from .tokens import distinct, senses_in, targets_in, terms_at
 
 _MAX_NOTES = 3
+_HABITS = {
+    r"\S\s+(and|or|not)\s+\S": "operators are in capitals: AND, OR, NOT",
+    r"\.[*+]|\w\|\w|\[\w+=": "queries are not regular expressions or CQL; write bank* OR shore",
+}
 _NONE = np.zeros(0, np.int64)
 
 
@@ -44,7 +49,10 @@ def find_hits(index: Index, query: str) -> tuple[Hits, list[str]]:
     """A query's hits, and notes on what in it was unknown or could be read in two ways."""
     parsed = Phrase((query.strip(),)) if _is_label(index, query.strip()) else parse(query)
     finder = _Finder(index)
-    return finder.hits(parsed), finder.notes
+    hits = finder.hits(parsed)
+    if not len(hits.first):
+        finder.notes += [hint for habit, hint in _HABITS.items() if re.search(habit, query)]
+    return hits, finder.notes
 
 
 def slot_hits(index: Index, slots: list[Slot]) -> Hits:
@@ -57,12 +65,27 @@ def slot_hits(index: Index, slots: list[Slot]) -> Hits:
     sentences = reduce(lambda one, other: one[np.isin(one, other)], every)
     first, start = pick(bounds, sentences)
     sentence = sentences[owners(start)]
-    fits = first + len(slots) <= bounds[sentence + 1]
-    first, sentence = first[fits], sentence[fits]
-    for offset, slot in enumerate(slots):
-        fits = _fills(index, slot, first + offset, sentences)
-        first, sentence = first[fits], sentence[fits]
-    return Hits(sentence, first, first + len(slots))
+    hits = Hits(sentence, first, first)
+    for number, slot in enumerate(slots):
+        if number:
+            hits = hits.take(hits.end < bounds[hits.sentence + 1])
+        hits = hits.take(_fills(index, slot, hits.end, sentences))
+        hits = hits._replace(end=_past_parts(index, slot, hits.end))
+    return hits
+
+
+def _past_parts(index: Index, slot: Slot, tokens: Array) -> Array:
+    """Where each token's match ends. A sense takes in the parts of its multiword that follow on."""
+    corpus, end = index.corpus, tokens + 1
+    if not (len(slot.senses) and len(corpus.part_token)):
+        return end
+    run, target, senses = targets_in(index, tokens, end)
+    own = np.isin(senses, slot.senses)
+    rows, start = pick(corpus.part_start, target[own])
+    run = run[own][owners(start)]
+    for row, part in sorted(zip(run.tolist(), corpus.part_token[rows].tolist(), strict=True)):
+        end[row] += part == end[row]
+    return end
 
 
 def _is_label(index: Index, text: str) -> bool:
@@ -93,7 +116,7 @@ def _fills(index: Index, slot: Slot, tokens: Array, sentences: Array) -> Array:
 
 def term_pattern(index: Index, pattern: str) -> Array:
     """The numbers of the terms that a wildcard matches. It cannot be stemmed, only respelt."""
-    pattern = pattern.lower() if index.analyzer.lowercase else pattern
+    pattern = index.analyzer.respell(pattern)
     matches = wildcard(merge_variants(pattern) if index.analyzer.merge_variants else pattern)
     return np.array([i for i, term in enumerate(index.sentences.terms.keys) if matches(term)], int)
 
@@ -118,8 +141,8 @@ class _Finder:
     def _phrase(self, words: tuple[str, ...]) -> list[Slot]:
         if len(words) > 1:
             text = " ".join(words)
-            if "#" in words[0] and (sense := sense_named(self.index, text)) >= 0:
-                return [Slot(senses=np.array([sense]))]
+            if "#" in text and find_items(self.index, text):
+                return [self._slot(text)]
             if joined := term_named(self.index, text, lemmatise=False):
                 if " " in joined:
                     return [self._term(joined)]
@@ -131,14 +154,19 @@ class _Finder:
 
     def _word(self, word: str) -> list[Slot]:
         """One slot, or several where the corpus cuts the word up, as `do` and `n't`."""
-        if slot := self._slot(word):
-            return [slot]
-        if not (is_wildcard(word) or word.isalnum() or "#" in word or "%" in word):
+        slot = self._slot(word)
+        # In a script without spaces, a word of the inventory is also a run of characters in text.
+        unspaced = len(slot.senses) and min(word) > "\u0dff" and sense_named(self.index, word) < 0
+        if (unspaced or not slot) and not (
+            is_wildcard(word) or (word.isascii() and word.isalnum())
+        ):
             from .tokenise import token_spans
 
             parts = [self._slot(word[first:end]) for first, end in token_spans(word)]
             if parts and all(parts):
                 return parts
+        if slot:
+            return [slot]
         if len(self.notes) < _MAX_NOTES:
             unmatched = f"nothing in the index matches {word}"
             self.notes.append(unmatched if is_wildcard(word) else why_unknown(self.index, word))

@@ -35,7 +35,7 @@ class _Spellings:
 
     @cached_property
     def by_lemma(self) -> dict[str, list[str]]:
-        return self._grouped(map(str.lower, self._lemmas))
+        return self._grouped(lemma.lower().replace(" ", "_") for lemma in self._lemmas)
 
     @cached_property
     def by_term(self) -> dict[str, list[str]]:
@@ -139,7 +139,8 @@ def words_named(index: Index, name: str) -> list[str]:
     if index.inventory.senses_of(spelling):
         return [spelling]
     by_lemma = _spellings(index).by_lemma
-    return by_lemma.get(spelling.lower()) or words_of_term(index, index.analyzer.term(spelling))
+    found = by_lemma.get("_".join(spelling.lower().split()))
+    return found or words_of_term(index, index.analyzer.term(spelling))
 
 
 def words_of_term(index: Index, term: str) -> list[str]:

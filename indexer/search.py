@@ -12,10 +12,11 @@ from .errors import SensedexError
 from .hits import Hits, find_hits
 from .index import Index
 from .items import sense_named, why_unknown
-from .ragged import Array, spans
-from .tokens import distinct, senses_in
+from .ragged import Array, owners, pick, spans
+from .tokens import distinct, senses_in, targets_in
 
 SORTS = ("left", "right", "match", "sense")
+_LAYOUT = ("spacing", "parts")
 _SORT_DEPTH = 5  # tokens
 
 
@@ -59,13 +60,15 @@ class Line:
     """Its number in the index, from 0."""
     spacing: tuple[str, str]
     """What the original has before the match, and after it."""
+    parts: tuple[tuple[int, int], ...] = ()
+    """Where in `text` the parts of a multiword stand that lie outside the match."""
 
     @property
     def text(self) -> str:
         return f"{self.left}{self.spacing[0]}{self.match}{self.spacing[1]}{self.right}"
 
     def record(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "spacing"}
+        return {name: value for name, value in vars(self).items() if name not in _LAYOUT}
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,7 @@ def search(index: Index, query: str, **settings: Any) -> Concordance:
     counts = np.bincount(senses)
     commonest = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 50)]
     if page.sense:
-        if (wanted := sense_named(index, page.sense)) < 0:
-            raise SensedexError(_no_sense(index, page.sense))
-        hits = hits.take(distinct(hit[senses == wanted]))
+        hits = hits.take(distinct(hit[np.isin(senses, _senses(index, page.sense))]))
     total, sentences = len(hits.first), len(distinct(hits.sentence))
     if 0 < page.sample < total:
         drawn = np.random.default_rng(page.seed).choice(total, page.sample, replace=False)
@@ -130,10 +131,14 @@ def lines(index: Index, hits: Hits, context: int = 0) -> list[Line]:
     tokens, start = spans(low, high)
     pieces = [""] * (2 * len(tokens))
     pieces[::2], pieces[1::2] = corpus.form.take(tokens), corpus.space.take(tokens)
-    hit, _, senses = senses_in(index, hits.first, hits.end)
+    hit, targets, senses = targets_in(index, hits.first, hits.end)
     named = {sense: inventory.sense(sense) for sense in distinct(senses).tolist()}
     own = np.searchsorted(hit, np.arange(len(low) + 1)).tolist()
     cuts = 2 * (np.stack([low, hits.first, hits.end, high]) - low + start[:-1])
+    parts: dict[int, set[int]] = {}
+    rows, part_start = pick(corpus.part_start, targets)
+    for row, token in zip(hit[owners(part_start)], corpus.part_token[rows], strict=True):
+        parts.setdefault(int(row), set()).add(2 * int(token - low[row] + start[row]))
     found = []
     for row, (sentence, (a, b, c, d)) in enumerate(
         zip(hits.sentence.tolist(), cuts.T.tolist(), strict=True)
@@ -149,15 +154,25 @@ def lines(index: Index, hits: Hits, context: int = 0) -> list[Line]:
                 source=corpus.place(sentence),
                 sentence=sentence,
                 spacing=(pieces[b - 1] if a < b else "", pieces[c - 1] if c < d else ""),
+                parts=tuple(
+                    (len("".join(pieces[a:part])), len("".join(pieces[a : part + 1])))
+                    for part in sorted(parts.get(row, ()))
+                    if a <= part < b or c <= part < d
+                ),
             )
         )
     return found
 
 
-def _no_sense(index: Index, name: str) -> str:
-    if name in index.inventory.labels or not name.isalnum():
-        return why_unknown(index, name)
-    return f"there is no sense {name!r}; give a label, or word#label"
+def _senses(index: Index, name: str) -> list[int]:
+    """The sense of this name or, for a label such as `1`, those of every word that has it."""
+    if (sense := sense_named(index, name)) >= 0:
+        return [sense]
+    if shared := [sense for sense, label in enumerate(index.inventory.labels) if label == name]:
+        return shared
+    if not name.isalnum():
+        raise SensedexError(why_unknown(index, name))
+    raise SensedexError(f"there is no sense {name!r}; give a label, or word#label")
 
 
 def _order(index: Index, hits: Hits, by: str) -> Array:

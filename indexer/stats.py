@@ -1,7 +1,7 @@
 """Statistics of terms, senses and words, from the postings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,8 @@ class Stats:
     """1 - Gries's DP: 1 if spread over the texts as their tokens are. None with a single text."""
     senses: dict[str, int]
     """The occurrences of each sense of the word that is spelt so."""
+    word: str | None = None
+    """Whose sense it is."""
 
     def record(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -93,7 +95,10 @@ def _item_stats(index: Index, item: Item) -> Stats:
     postings = [_merged(segment.field(item.field).postings_of(item.keys)) for segment in segments]
     senses = senses_named(index, item.name) if item.kind == "word" else []
     senses = _senses_of_term(index, item.name) if item.kind == "term" else senses
-    return _rows(index, item.kind, [item.name], postings[0], postings[1], [senses])[0]
+    (row,) = _rows(index, item.kind, [item.name], postings[0], postings[1], [senses])
+    if item.kind != "sense":
+        return row
+    return replace(row, word=index.inventory.sense(index.inventory.find(item.name)).word)
 
 
 def _senses_of_term(index: Index, term: str) -> list[int]:

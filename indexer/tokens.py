@@ -22,13 +22,19 @@ def terms_at(index: Index, tokens: Array) -> Array:
 
 def senses_in(index: Index, first: Array, end: Array) -> tuple[Array, Array, Array]:
     """For each gold sense in the runs of tokens `first:end`: its run, its token and its number."""
+    run, target, senses = targets_in(index, first, end)
+    return run, index.corpus.target_token[target], senses
+
+
+def targets_in(index: Index, first: Array, end: Array) -> tuple[Array, Array, Array]:
+    """The same, with each one's target in place of its token."""
     corpus = index.corpus
     bounds = np.stack([first, end]).astype(corpus.target_token.dtype)
     targets, target_start = spans(*np.searchsorted(corpus.target_token, bounds))
     rows, row_start = pick(corpus.gold_start, targets)
     senses = index.query_tables.gold_senses[rows]
     target = owners(row_start)[senses >= 0]
-    return owners(target_start)[target], corpus.target_token[targets[target]], senses[senses >= 0]
+    return owners(target_start)[target], targets[target], senses[senses >= 0]
 
 
 def neighbours(

@@ -1,3 +1,4 @@
+import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -56,9 +57,13 @@ def stats(
         log.info("No term passes the filters")
 
 
+def _hides_word(row: "Stats") -> bool:
+    return bool(row.word) and not re.search(r"[#%]|-\d+$", row.term)
+
+
 def _table(found: "list[Stats]", every_sense: bool) -> None:
     """Columns that say nothing here are left out."""
-    hidden = {"kind"} if all(row.kind == "term" for row in found) else set()
+    hidden = {"word", "kind"} if all(row.kind == "term" for row in found) else {"word"}
     hidden |= {"texts", "dispersion"} if all(row.dispersion is None for row in found) else set()
     hidden |= set() if any(row.senses for row in found) else {"senses"}
     rows: list[dict[str, Any]] = []
@@ -67,6 +72,8 @@ def _table(found: "list[Stats]", every_sense: bool) -> None:
         if len(senses) > _SENSES_SHOWN:
             senses[_SENSES_SHOWN - 1 :] = [f"and {len(senses) - _SENSES_SHOWN + 1} more"]
         record = row.record() | {
+            # `bank-1` and `bank%1:14:00::` name their word, but `water` does not.
+            "kind": f"sense of {row.word}" if _hides_word(row) else row.kind,
             "per_million": f"{row.per_million:,.1f}",
             "senses": ", ".join(senses),
         }

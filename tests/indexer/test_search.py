@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from obvious import corpus_of, inline, texts, units
 
+from sensedex.cli import concordance
 from sensedex.indexer import Index, SensedexError, read_corpus
 from sensedex.indexer.query import parse, wildcard
 
@@ -198,3 +199,64 @@ def test_hits_and_spans_are_those_of_a_slow_scan(build, texts, unit, words):
         rows = index.collocations(query, left=2, right=1, min_count=1, limit=0, measure="ll")
         assert {r.term: r.together for r in rows} == brute_force.pairs(sentences, wanted, 2, 1)
         assert all(abs(row.score) < 1e6 for row in rows)
+
+
+@pytest.fixture(scope="module")
+def table(build, tmp_path_factory):
+    path = tmp_path_factory.mktemp("table") / "rows.csv"
+    path.write_text(
+        "sentence,word,sense\nThey give up smoking.,give up,1\n我去银行取钱。,银行,1\n"
+        "银行关了。,银行,\nIt isn’t 5% in C#.,it,2\nİzmir’de yüz var.,yüz,1\n",
+        encoding="utf-8",
+    )
+    return build(read_corpus(path))
+
+
+def test_a_multiword_sense_is_matched_whole(table):
+    for query in ("give up#1", "give_up#1", "give up#*"):
+        assert matches(table, query) == ["give up"]
+    assert matches(table, "they give_up#1 smoking") == ["They give up smoking"]
+    assert {row.term for row in table.collocations("give_up#1", min_count=1)} == {"they", "smoking"}
+
+
+def test_words_that_the_tokeniser_cuts_up_are_found(table):
+    assert matches(table, "银行") == ["银行", "银行"]
+    assert matches(table, "银行#*") == ["银行"]
+    for query in ("取钱", "5%", "C#"):
+        assert matches(table, query) == [query]
+
+
+def test_what_a_keyboard_types_finds_what_print_has(table):
+    assert matches(table, "isn't") == ["isn’t"]
+    assert matches(table, "izmir'de") == matches(table, "izm*") == ["İzmir’de"]
+
+
+def test_turkish_capitals_have_their_own_small_letters(build):
+    index = build(inline("Işık-1 ışık IŞIK İz iz"), language="tr")
+    assert [index.stats(term).occurrences for term in ("ışık", "iz")] == [3, 2]
+
+
+def test_a_label_that_words_share_filters_any_of_them(table):
+    assert matches(table, "give OR it OR yüz", sense="1") == ["give", "yüz"]
+
+
+def test_habits_from_other_tools_get_a_hint(table):
+    assert "capitals" in table.search("give and up").notes[-1]
+    assert "regular expressions" in table.search("giv.*").notes[-1]
+
+
+def test_a_line_tells_where_a_discontinuous_multiword_goes_on(build, tmp_path, capsys, monkeypatch):
+    (tmp_path / "a.xml").write_text(
+        '<corpus><text>So <sat id="a">up</sat> we <head id="t" sats="a b">gave</head> it '
+        '<sat id="b">away</sat> .</text><answer head="t" senseid="quit"/></corpus>'
+    )
+    (line,) = build(read_corpus(tmp_path / "a.xml")).search("quit")
+    assert [line.text[start:end] for start, end in line.parts] == ["up", "away"]
+    monkeypatch.setattr(concordance, "styled", lambda text, code: f"<{text}>")
+    concordance.print_lines([line], senses=False)
+    assert capsys.readouterr().out.startswith("So <up> we  <gave>  it <away> .")
+
+
+def test_stats_say_whose_sense_it_is(table, cli):
+    assert table.stats("2").word == "it"
+    assert "sense of it" in cli("stats", table.path, "2").out
