@@ -9,7 +9,8 @@ import numpy as np
 from .inventory import Inventory
 from .ragged import Array
 
-WordOrder = Literal["occurrences", "senses", "word"]
+WordOrder = Literal["occurrences", "senses", "contested", "word"]
+"""`contested` is by the occurrences that are not of the word's commonest sense."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class WordList:
         keys = {
             "occurrences": (-self._occurrences,),
             "senses": (-self._occurrences, -sizes),
+            "contested": (self.inventory.counts[self.inventory.start[:-1]] - self._occurrences,),
             "word": (self._folded,),
         }
         order = np.lexsort(keys[by])

@@ -1,6 +1,7 @@
 """The JSON API. Each answer is a list of the records that the command prints with `--json`."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,6 +13,7 @@ from ..indexer.errors import SensedexError
 from ..indexer.stats import frequency_list
 from ..indexer.stats import stats as term_stats
 from ..vectors.profile import sense_profile
+from ..vectors.tagging import Tagger
 from . import limits, schemas
 from .concordance import Selection
 from .rendering import render
@@ -47,10 +49,9 @@ def about(request: Request, workbench: Current) -> Response:
 @router.post("/tag", response_model=list[schemas.Tag])
 async def tag(workbench: Current, asked: TagRequest) -> Response:
     """Give senses to the words of a text. The first request for a model waits until it is ready."""
-    tagger = await workbench.taggers.get(asked.model or workbench.taggers.default)
-    assert tagger
-    options = asked.model_dump(exclude={"model"})
-    return await run_in_threadpool(lambda: _records(tagger.tag(**options)))
+    work = partial(Tagger.tag, **asked.model_dump(exclude={"model"}))
+    tags = await workbench.taggers.use(asked.model or workbench.taggers.default, work)
+    return await run_in_threadpool(_records, tags or [])
 
 
 @router.get("/stats", response_model=list[schemas.Stats])

@@ -19,6 +19,8 @@ CSV_LINES = 100_000
 FOLDS = 20
 UNFINISHED_RUNS = 4
 """Evaluations that are running or waiting. One runs at a time."""
+WAITING_TEXTS = 8
+"""For the models that learn from the text that they tag. One is tagged at a time."""
 KEPT_RUNS = 20
 KEPT_TEXTS = 200
 """Pasted texts that were too long for an address."""

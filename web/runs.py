@@ -25,7 +25,7 @@ _NAME_LENGTH = 60
 class Plan:
     """What `sensedex evaluate` would be told."""
 
-    models: dict[str, str | Model]
+    models: dict[str, Model]
     folds: int | None
     senses: str | None
     encoding: str | None

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from ..indexer.errors import SensedexError
+from ..vectors.explain import Explanation, explain_at
 from ..vectors.tagging import Tag, Tagger
 from . import limits
 from .rendering import address, redirect, render
@@ -68,13 +70,13 @@ async def tag(
     at: Annotated[int | None, Query(ge=0, le=limits.PAGE_TEXT)] = None,
 ) -> Response:
     """`at` is the offset of the word to explain."""
-    text = request.app.state.texts[pasted] if pasted else text
+    text = request.app.state.texts[pasted] if pasted else text.replace("\r\n", "\n")
     model = model or workbench.taggers.default
     found: dict[str, Any] = {}
     try:
         if text.strip():
-            tagger = await workbench.taggers.get(model, _PATIENCE)
-            found = await run_in_threadpool(_tag, tagger, text, at) if tagger else {"busy": True}
+            work = partial(_tag, text=text, at=at)
+            found = await workbench.taggers.use(model, work, _PATIENCE) or {"busy": True}
     except SensedexError as error:
         found = {"problem": str(error)}
     status = 400 if "problem" in found else 200
@@ -84,7 +86,20 @@ async def tag(
 
 def _tag(tagger: Tagger, text: str, at: int | None) -> dict[str, Any]:
     tags = tagger.tag(text, top=2)
-    return {"tags": tags, "pieces": list(_pieces(text, tags)), "explanation": None}
+    explanation = None if at is None else explain_at(tagger, text, at)
+    found = {"tags": tags, "pieces": list(_pieces(text, tags)), "explanation": explanation}
+    return found | (_weights(explanation) if explanation else {})
+
+
+def _weights(explanation: Explanation) -> dict[str, list[tuple[str, float]]]:
+    """Named rows that speak for the answer or, below 0, for the runner-up."""
+    first, *others = (candidate.channels for candidate in explanation.candidates)
+    second = others[0] if others else {}
+    leads = {name: first[name] - second[name] for name in first if name in second}
+    return {
+        "clues": [(clue.form, clue.weight) for clue in explanation.clues],
+        "channels": [(name, lead) for name, lead in leads.items() if round(lead, 2)],
+    }
 
 
 def _pieces(text: str, tags: list[Tag]) -> Iterator[tuple[str, Tag | None]]:

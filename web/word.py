@@ -35,7 +35,7 @@ def word(request: Request, workbench: Current, q: Asked = "") -> Response:
     except SensedexError as error:
         problem = str(error)
     if not senses:
-        numbers = workbench.words.ordered("occurrences")[:_SUGGESTED].tolist()
+        numbers = workbench.words.ordered("contested")[:_SUGGESTED].tolist()
         words = [workbench.words[number].word for number in numbers]
         return render(request, "words", 404 if problem else 200, q=q, problem=problem, words=words)
     name = senses[0].word

@@ -42,7 +42,7 @@ class Workbench:
     @cached_property
     def example(self) -> ShownSense:
         """A sense of a frequent word, for the examples on empty pages."""
-        ambiguous = self.words.ordered("occurrences").tolist()
+        ambiguous = self.words.ordered("contested").tolist()
         long = (n for n in ambiguous if len(bare_word(self.words[n].word)) > 3)
         return self.sense(self.words[next(long, (ambiguous or [0])[0])].commonest)
 

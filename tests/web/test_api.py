@@ -33,7 +33,7 @@ def test_queries_give_the_commands_records(sample, cli, path, arguments):
     assert sample.get(f"/api/{path}").json() == expected
 
 
-@pytest.mark.parametrize("model", [None, "tfidf"])
+@pytest.mark.parametrize("model", [None, "sgt"])
 def test_tagging_gives_the_commands_records(sample, cli, tmp_path, model):
     (text := tmp_path / "text.txt").write_text(TEXT, "utf-8")
     chosen = ["--model", model] if model else []

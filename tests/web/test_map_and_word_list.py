@@ -76,5 +76,6 @@ def test_the_word_list_agrees_with_counting(pdt):
     assert listed("occurrences") == sorted(ambiguous, key=lambda word: -totals[word])
     assert listed("senses") == sorted(ambiguous, key=lambda word: (-sizes[word], -totals[word]))
     assert listed("word") == sorted(ambiguous, key=str.casefold)
+    assert listed("contested")[0] == "stat"  # 1,411 of its 2,900 are not stat-1
     assert len(listed("word", 3)) == 48
     assert words.starting("ST", 2) == ["stat", "strana"]

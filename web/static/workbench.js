@@ -111,11 +111,14 @@ if (tagged) {
     event.preventDefault();
     const address = (latest = `/tag?${new URLSearchParams(new FormData(tagged, event.submitter))}`);
     words.forEach((word) => (word.ariaPressed = String(word === event.submitter)));
+    $("#explanation").ariaBusy = "true";
     const explanation = $("#explanation", await fetchPage(address));
     if (address !== latest) return;
+    $("#explanation").ariaBusy = "false";
     if (!explanation) return location.assign(address);
     $("#explanation").replaceChildren(...explanation.childNodes);
-    $("#explanation").firstElementChild.scrollIntoView({ block: "nearest" });
+    $("#explanation").scrollTop = 0;
+    $(".candidates li")?.scrollIntoView({ block: "nearest" });
     history.replaceState(null, "", address);
   });
 }
