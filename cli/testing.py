@@ -58,7 +58,8 @@ def set_up(
     workers = Workers(given["jobs"], given["scheduler"])
     view = IndexView(Index(given["index"], given["wordnet"] and given["wordnet"].absolute()))
     names = ("format", "encoding", "key", "columns", "sense_key")
-    how = reading(*(given[name] for name in names), given.get("language") or view.analyzer.language)
+    language = given.get("language") or view.analyzer.language
+    how = reading(**{name: given[name] for name in names}, language=language)
     if given["key"] and not given["tests"]:
         raise SensedexError("--key goes with a test file; name one after the index")
     test = read_corpus(*given["tests"], **how) if given["tests"] else None

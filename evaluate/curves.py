@@ -65,8 +65,9 @@ def learning_curve(
         share: [Labels(share, seed + n) for n in range(repeats)] if share < 1 else [None]
         for share in sorted(shares)
     }
-    # Fewer labels show fewer senses, so the whole training corpus decides which targets count.
-    counted = bench.evaluate(["mfs"])[0].outcomes.targets
+    # Fewer labels show fewer senses, so all the labels decide what counts and what a guess earns.
+    whole = bench.baseline()
+    counted = whole.outcomes.targets
     trials = [Trial(m, labels=labels) for some in draws.values() for labels in some for m in made]
     every = replace(bench, senses=SenseRange()).run(trials)
     results = (result.take(np.isin(result.outcomes.targets, counted)) for result in every)
@@ -75,7 +76,8 @@ def learning_curve(
         drawn = list(islice(results, len(some) * len(made)))
         for number, model in enumerate(made):
             signature = bench.signature(Trial(model, labels=some[0]))
-            result = _mean(drawn[number :: len(made)]) | {"signature": signature}
+            result = _mean(drawn[number :: len(made)], signature)
+            result["baselines"]["random"] = whole.baselines["random"]
             points.append(Point(model_spec(model), share, result))
     return Curve("labels", points)
 
@@ -88,7 +90,7 @@ def window_curve(
     return Curve(
         "window",
         [
-            Point(model_spec(model), window, _mean([result]) | {"signature": result.signature})
+            Point(model_spec(model), window, _mean([result], result.signature))
             for (model, window), result in zip(steps, results, strict=True)
         ],
     )
@@ -100,7 +102,7 @@ def with_window(model: Model, window: int) -> Model:
     return replace(model, window=window)
 
 
-def _mean(results: Sequence[Evaluation]) -> dict[str, Any]:
+def _mean(results: Sequence[Evaluation], signature: str) -> dict[str, Any]:
     """The record of the average draw."""
     attempted, correct, low, high, mfs, random = np.mean(
         [(each.attempted, each.correct, *each.ci95, *each.baselines.values()) for each in results],
@@ -110,4 +112,5 @@ def _mean(results: Sequence[Evaluation]) -> dict[str, Any]:
         "ci95": [low, high],
         "baselines": {"mfs": mfs, "random": random},
         "repeats": len(results),
+        "signature": signature,
     }

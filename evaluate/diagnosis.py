@@ -74,9 +74,9 @@ def mistakes(result: Evaluation, limit: int = 0) -> list[Mistake]:
     wrong = np.flatnonzero(outcomes.missed)
     wrong = wrong[np.lexsort((-outcomes.confidence[wrong], outcomes.attempted[wrong] == 0))]
     found = []
-    for row in wrong[: limit or None].tolist():
-        target, confidence = outcomes.targets[row], float(outcomes.confidence[row])
-        token, sentence = corpus.target_token[target], corpus.target_sentence[target]
+    for row in map(int, wrong[: limit or None]):
+        target, confidence = int(outcomes.targets[row]), float(outcomes.confidence[row])
+        token, sentence = int(corpus.target_token[target]), int(corpus.target_sentence[target])
         first, end = corpus.sentence_start[sentence : sentence + 2]
         left = corpus.original(max(first, token - _CONTEXT), token)
         right = corpus.original(token + 1, min(end, token + 1 + _CONTEXT))
@@ -113,7 +113,8 @@ def hardest_words(result: Evaluation, limit: int) -> list[str]:
     """The ambiguous words with the most errors."""
     outcomes = result.outcomes
     lost = np.bincount(outcomes.word.ids, (1 - outcomes.correct) * (outcomes.candidates > 1))
-    return [outcomes.word.values[i] for i in np.argsort(-lost, kind="stable")[:limit] if lost[i]]
+    worst = map(int, np.argsort(-lost, kind="stable")[:limit])
+    return [outcomes.word.values[i] for i in worst if lost[i]]
 
 
 def calibration(result: Evaluation, bins: int = 10) -> list[Bin]:

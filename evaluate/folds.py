@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ..indexer.analyzer import Analyzer
 from ..indexer.corpus import Corpus
@@ -69,6 +68,8 @@ class Folds:
 
 def _groups(corpus: Corpus, start: Array, prints: Array) -> Array:
     """Each sentence's group: runs of sentences, joined wherever they have a sentence in common."""
+    from scipy.sparse.csgraph import connected_components
+
     run, runs = owners(start), len(start) - 1
     copy = np.unique(prints, return_inverse=True)[1]
     # Short sentences have no fingerprint. "Yes." joins no two texts, but two such examples are one.

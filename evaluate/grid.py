@@ -55,7 +55,7 @@ def grid_trials(grid: Grid, models: Sequence[Model], analyzer: Analyzer, unit: U
     analyzers = [replace(analyzer, **_analysis(settings)) for settings in analyses]
     units = [Unit(str(name)) for name in grid.get("documents", [unit.name])]
     variants = [_with_settings(model, settings) for model in models for settings in own]
-    return [Trial(model, *view) for *view, model in product(analyzers, units, variants)]
+    return [Trial(model, each, size) for each in analyzers for size in units for model in variants]
 
 
 def parse_grid(texts: Iterable[str]) -> Grid:

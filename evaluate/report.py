@@ -19,7 +19,7 @@ from .tables import Row, percent
 from .tuning import Tuning
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_WORDS, _MATRICES, _ERRORS, _RUNS = 30, 6, 100, 30
+_WORDS, _MATRICES, _ERRORS, _RUNS = 20, 6, 100, 15
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def evaluation_report(
         ),
         *_breakdowns(results),
         *_calibration(results),
-        *_errors(best, words),
+        *_errors(next(filter(calibration, ranked), best), words),  # a key has no confidences
         Section(
             "Signatures",
             "All that decides each result. Corpora are named by their files' hashes.",
@@ -115,7 +115,8 @@ def tuning_report(
             code={"Commands": "\n".join(commands), "Signature": best.result["signature"]},
         ),
     ]
-    return Report(f"Tuning on {test}", tables.tuning_summary(tuning), sections, notices)
+    summary = tables.tuning_summary(tuning)
+    return Report(f"Tuning on {test}", summary, sections, [*notices, tables.CAUTION])
 
 
 def curve_report(curve: Curve, test: str, notices: Sequence[str] = ()) -> Report:

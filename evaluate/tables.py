@@ -16,6 +16,7 @@ Row = dict[str, str]
 
 INTERVAL = "95 % interval"
 HEADINGS = {"word": "word", "pos": "part of speech", "dataset": "data set"}
+CAUTION = "The best of many tries flatters itself: confirm it on a test set not used for tuning."
 MANY = 10
 """Words with at least so many senses share a row."""
 
@@ -83,7 +84,7 @@ def record_sense_rows(record: Mapping[str, Any]) -> list[Row]:
     """By number of senses, from a result that was saved."""
     names = {"2+": "ambiguous", "0": "unknown word"}
     parts = {"all": record, **record["by_senses"]}
-    return [{"senses": names.get(size, size), **full_row(part)} for size, part in parts.items()]
+    return [{"senses": names.get(size) or size, **full_row(part)} for size, part in parts.items()]
 
 
 def step_rows(heading: str, lines: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> list[Row]:
@@ -123,8 +124,7 @@ def tuning_summary(tuning: Tuning) -> str:
     return (
         f"Best of {len(tuning.ranked()):,}: {best.model} on {best.documents} documents with "
         f"analysis {best.analysis}, F1 {percent(best.f1)} (most frequent sense "
-        f"{percent(best.result['baselines']['mfs'])}). The best of many tries flatters itself, "
-        "so confirm it on a test set that took no part in the choice."
+        f"{percent(best.result['baselines']['mfs'])})."
     )
 
 

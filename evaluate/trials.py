@@ -70,6 +70,10 @@ class Bench:
         """Without a test corpus, the training corpus is dealt into folds."""
         if test is not None and folds is not None:
             raise SensedexError("--folds tests on the index itself; drop it, or the test corpus")
+        if test is not None and not test.labelled.any():
+            raise SensedexError(
+                "the test corpus has no target with a gold sense; to tag it, use tag"
+            )
         view, wanted = as_view(training), SenseRange.parse(senses)
         held_out = Folds.of(view.corpus, folds, seed) if test is None else test
         return cls(view, held_out, wanted, backoff, workers or Workers())
@@ -78,6 +82,10 @@ class Bench:
     def corpus(self) -> Corpus:
         """The corpus whose targets are scored."""
         return self.view.corpus if isinstance(self.test, Folds) else self.test
+
+    def baseline(self) -> Evaluation:
+        """The most frequent sense: a quick way to learn which targets are scored, if any."""
+        return replace(self, workers=Workers()).evaluate(["mfs"])[0]
 
     def evaluate(self, models: Iterable[str | Model | None], **settings: Any) -> list[Evaluation]:
         """Each model on the index as it is. `settings` are those of `make_model`."""

@@ -79,7 +79,7 @@ def evaluate(
     credit([], {}, parents, grain)  # checks the grain
     setup = testing.set_up(given, [answers, report], [*compare, sense_map])
     bench = setup.bench
-    scored = list(bench.evaluate(["mfs"])[0].outcomes.word.values) if confusion else []
+    scored = list(bench.baseline().outcomes.word.values) if confusion or senses else []
     details = _Details(by, errors, [find_word(word, scored) for word in confusion or ()], limit)
     layout = KeyLayout(bench.corpus) if answers or compare else None
     keys = {path: layout.read(path) for path in compare if layout}

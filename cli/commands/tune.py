@@ -93,7 +93,7 @@ def _print(found: "Tuning", title: str, commands: Sequence[str], limit: int) -> 
     elif windows := found.by_window():
         print_section("The best of those, by window", tables.step_rows("window", windows))
     print_section("The best, by number of senses", tables.record_sense_rows(best.result))
-    print("", printable(tables.tuning_summary(found)), "", sep="\n")
+    print("", printable(tables.tuning_summary(found)), tables.CAUTION, "", sep="\n")
     print_note("To use it (with any reading options that the index was built with):")
     print(*map(printable, commands), sep="\n")
 
