@@ -1,0 +1,1 @@
+"""Context and sense vectors from a frozen pretrained encoder. Needs the `encoder` extra."""
