@@ -24,7 +24,7 @@ _TOKEN = regex.compile(
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | (?:\p{{L}}\.){{2,}}(?!\w) | (?:Mrs?|Ms|Dr|St)\.
     | \d+(?:[.,:]\d+)+
-    | (?<=\w){_CLITIC}
+    | {_CLITIC}
     | [A-Za-z]{{2,6}}(?=(?i:n['’]t)\b)
     | (?i:[cdjlmnst]|qu|un|[dnaegsu]{{1,3}}ll)['’](?=[aeiouhàâéèêîôœ])   # l'eau, dell'arte
     | {_RUN}(?:(?!{_CLITIC})[-‐‑'’&]{_RUN})*
@@ -67,11 +67,6 @@ def sentences(text: str, language: str | None = None) -> Iterator[list[Span]]:
         yield held
 
 
-def line_ends(text: str) -> list[int]:
-    """Where the lines end, apart from those of wrapped prose that goes on in the next line."""
-    return [*(match.end() for match in _LINE_END.finditer(text)), len(text)]
-
-
 def forms_and_spaces(text: str, spans: Sequence[Span]) -> tuple[list[str], list[str]]:
     """A sentence's tokens, and what follows each: a single space for any spacing, or nothing."""
     spaces = [" " if this[1] < following[0] else "" for this, following in pairwise(spans)]
@@ -80,7 +75,7 @@ def forms_and_spaces(text: str, spans: Sequence[Span]) -> tuple[list[str], list[
 
 def _sentence_ends(text: str, language: str) -> Iterator[int]:
     start = 0
-    for end in line_ends(text):
+    for end in [*(match.end() for match in _LINE_END.finditer(text)), len(text)]:
         while start < end:
             window = text[start : min(start + _WINDOW, end)]
             found = [part["end_index"] for part in get_sentence_boundaries(language, window)]

@@ -6,18 +6,20 @@ A model may look across a whole text, so every cut depends on the input alone, n
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import chain, islice, pairwise
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..indexer.arrays import Arrays
 from ..indexer.builder import CorpusBuilder
 from ..indexer.columns import Column
 from ..indexer.corpus import Corpus, Source, concatenate
 from ..indexer.lemmatise import LONGEST
 from ..indexer.ragged import Array, batches, offsets, owners
-from ..indexer.readers.plain import Paragraph, paragraphs
-from ..indexer.tokenise import MAX_SENTENCE, Span, forms_and_spaces, line_ends, sentences
+from ..indexer.readers.plain import paragraphs
+from ..indexer.tokenise import MAX_SENTENCE, Span, forms_and_spaces, sentences
 from .lexicon import Lexicon
 
 T = TypeVar("T")
@@ -25,7 +27,6 @@ T = TypeVar("T")
 MAX_TEXT = 10_000
 """Tokens after which a text is cut, at its next sentence."""
 
-_BLANK_LINE = re.compile(r"[\r\n][^\S\r\n]*(?:\r\n?|(?<!\r)\n)\Z")
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+")
 
 
@@ -123,36 +124,39 @@ class Splitter:
         self.lexicon, self.pretokenized = lexicon, pretokenized
 
     def lines(self, lines: Iterable[str], source: str) -> Iterator[Passage]:
-        """Blank lines end texts. Without any, the lines are not known to belong together."""
-        found = paragraphs(lines)
-        opening = list(islice(found, 2))
-        marked = len(opening) > 1 and bool(_BLANK_LINE.search(opening[0].text))
+        """Blank lines end texts."""
         number = 0
-        for paragraph in chain(opening, found):
-            for text, offset, line in [paragraph] if marked else self._by_line(paragraph):
-                for passage in self.document(text, source, line):
-                    yield passage._replace(offset=offset, number=number)
-                    number += len(passage.sentences)
-            marked = marked or bool(_BLANK_LINE.search(paragraph.text))
+        for text, offset, line in paragraphs(lines):
+            for passage in self.document(text, source, line):
+                yield passage._replace(offset=offset, number=number)
+                number += len(passage.sentences)
 
     def document(self, text: str, source: str, line: int = 1) -> Iterator[Passage]:
-        return cut_text(text, self._sentences(text), source, line)
+        return self.cut(text, self._sentences(text), source, line)
 
-    def _by_line(self, paragraph: Paragraph) -> Iterator[Paragraph]:
-        text, offset, line = paragraph
-        for start, end in pairwise([0, *self._line_ends(text)]):
-            yield Paragraph(text[start:end], offset + start, line)
-            line += text.count("\n", start, end)
+    def cut(
+        self, text: str, sentences: Iterable[list[Span]], source: str, line: int = 1
+    ) -> Iterator[Passage]:
+        """One text, in several passages if it is very long."""
+        number = 0
+        for some in gather(sentences, len, MAX_TEXT if self._knows_texts else 1):
+            yield Passage(source, text, 0, line, number, some)
+            number += len(some)
 
-    def _line_ends(self, text: str) -> list[int]:
-        if self.pretokenized:
-            return [line.end() for line in re.finditer(r"[^\r\n]+(?:\r\n?|\n)?", text)]
-        return line_ends(text)
+    @cached_property
+    def _knows_texts(self) -> bool:
+        """A model that has seen only single sentences cannot know how far to trust the others."""
+        view = self.lexicon.view
+
+        def derive() -> Arrays:
+            return {"any": np.diff(view.corpus.passage_start).max(keepdims=True) > 1}
+
+        return bool(view.cache.get("texts", None, derive)["any"][0])
 
     def _sentences(self, text: str) -> Iterator[list[Span]]:
         if self.pretokenized:
-            for start, end in pairwise([0, *self._line_ends(text)]):
-                spans = (token.span() for token in re.compile(r"\S+").finditer(text, start, end))
+            for line in re.finditer(r"[^\r\n]+", text):
+                spans = (token.span() for token in re.compile(r"\S+").finditer(text, *line.span()))
                 yield from gather(spans, lambda _: 1, MAX_SENTENCE)
             return
         for spans in sentences(text, self.lexicon.language):
@@ -168,16 +172,6 @@ class Splitter:
         if not any(map(readings, form.split("-"))):
             return [(start, end)]
         return [piece.span() for piece in re.compile("-|[^-]+").finditer(text, start, end)]
-
-
-def cut_text(
-    text: str, sentences: Iterable[list[Span]], source: str, line: int = 1
-) -> Iterator[Passage]:
-    """One text, in several passages if it is very long."""
-    number = 0
-    for some in gather(sentences, len, MAX_TEXT):
-        yield Passage(source, text, 0, line, number, some)
-        number += len(some)
 
 
 def gather(items: Iterable[T], size: Callable[[T], int], limit: float) -> Iterator[list[T]]:

@@ -59,7 +59,7 @@ class SenseTagger:
 
     def _passages(self, doc: Doc, source: str) -> Iterator["Passage"]:
         from ..indexer.tokenise import sentences
-        from .passages import cut_text
+        from .passages import Splitter
 
         text = doc.text
         if doc.has_annotation("SENT_START"):
@@ -72,7 +72,7 @@ class SenseTagger:
                 found.append([])
             if not token.is_space:
                 found[-1].append((token.idx, token.idx + len(token)))
-        return cut_text(text, filter(None, found), source)
+        return Splitter(self.tagger.matcher.lexicon).cut(text, filter(None, found), source)
 
 
 @Language.factory("sensedex", default_config={"model": None, "min_confidence": 0.0})

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from ..indexer.corpus import Source
 from ..indexer.errors import InputError, SensedexError
@@ -38,6 +38,11 @@ class Reading:
     pretokenized: bool = False
     text_field: str | None = None
     id_field: str | None = None
+
+    def __post_init__(self) -> None:
+        known = [*FORMATS, DOCUMENTS]
+        if (format := self.options.format) and format not in known:
+            raise SensedexError(f"unknown format {format!r}; choose from {', '.join(known)}")
 
     @property
     def corpus_options(self) -> ReadOptions:
@@ -180,6 +185,6 @@ def _results(tagger: Tagger, input: Input, selection: Selection, write: Writer[T
     return write((tagger.answer(corpus, selection) for corpus in input.excerpts(tagger)), input)
 
 
-def _job(job: tuple) -> list:
+def _job(job: tuple[Any, ...]) -> list[Any]:
     model, settings, *work = job
     return list(_results(shared_tagger(*model, **settings), *work))

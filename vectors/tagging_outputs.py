@@ -4,7 +4,8 @@ import heapq
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
 from pathlib import PurePath
 from typing import Any
 
@@ -29,11 +30,19 @@ def records(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
     return (tag.record() for batch in batches for tag in batch.tags)
 
 
-def records_in_context(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
-    """The same, each with the `text` of its sentence."""
+def by_sentence(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
+    """Each sentence that has tags: its `source`, its `text`, and the records of its `tags`."""
     for batch in batches:
-        for tag, (text, _start, form) in zip(batch.tags, _contexts(batch), strict=True):
-            yield tag.record() | {"text": text, "form": form}
+        rows = zip(
+            batch.corpus.target_sentence[batch.targets], batch.tags, _contexts(batch), strict=True
+        )
+        for _sentence, group in groupby(rows, itemgetter(0)):
+            _numbers, tags, contexts = zip(*group, strict=True)
+            yield {
+                "source": tags[0].source,
+                "text": contexts[0][0],
+                "tags": [t.record() | {"form": c[2]} for t, c in zip(tags, contexts, strict=True)],
+            }
 
 
 def table_rows(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
@@ -60,7 +69,13 @@ def table_rows(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
 
 def least_sure(found: Iterable[Record], count: int) -> list[Record]:
     """The most doubtful first. Only that many are ever held."""
-    return heapq.nsmallest(count, found, key=lambda record: record["confidence"])
+    singly = chain.from_iterable(
+        [{**record, "tags": [tag], "confidence": tag["confidence"]} for tag in record["tags"]]
+        if "tags" in record
+        else [record]
+        for record in found
+    )
+    return heapq.nsmallest(count, singly, key=itemgetter("confidence"))
 
 
 def inline(batches: Iterable[Tagged], _: Input) -> Iterator[str]:
@@ -151,7 +166,7 @@ def _offer(meaning: Meaning) -> str:
 
 
 WRITERS: dict[str, Writer[Any]] = {
-    "readable": records_in_context,
+    "readable": by_sentence,
     "json": records,
     "csv": table_rows,
     "inline": inline,

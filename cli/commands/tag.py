@@ -2,7 +2,6 @@ import gc
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, redirect_stdout
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -136,17 +135,16 @@ def _print(found: Iterable[Any], kind: str) -> None:
     if kind in ("inline", "conllu"):
         sys.stdout.writelines(found)
     elif kind == "readable":
-        print_tags(found)
+        _print_sentences(found)
     else:
         show(found, kind == "json", kind == "csv")
 
 
-def print_tags(records: Iterable[Record]) -> None:
+def _print_sentences(sentences: Iterable[Record]) -> None:
     """Each sentence, and under it a line for each sense."""
     source = None
-    for (name, _, text), tags in groupby(
-        records, lambda r: (r["source"], r["sentence"], r["text"])
-    ):
+    for sentence in sentences:
+        name, text, tags = sentence["source"], sentence["text"], sentence["tags"]
         if source is not None:
             print()
         if name != source and name not in ("", "<stdin>"):

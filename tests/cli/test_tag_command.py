@@ -5,6 +5,7 @@ import sys
 from importlib.resources import files
 
 import pytest
+from distributed import LocalCluster
 
 from sensedex.indexer import Index, read_corpus
 from sensedex.vectors import fit
@@ -35,6 +36,13 @@ def test_the_readable_view_has_the_sentence_and_the_gloss(pipe, sample):
     assert "\x1b" not in sentence
     assert line.split()[:2] == ["bank", "river"]
     assert line.endswith("%  the sloping land beside a river or other water")
+
+
+def test_the_least_sure_come_first_with_their_sentences(pipe, sample):
+    lines = pipe("A bank.\nA spring, a crane.", sample, "--least-sure", "2", "-m", "mfs").out.split(
+        "\n"
+    )
+    assert [line.split()[0] for line in lines if line] == ["A", "spring", "A", "crane"]
 
 
 def test_json_has_offsets_into_the_file_as_it_is(cli, sample, tmp_path):
@@ -138,6 +146,16 @@ def test_several_processes_give_the_same_output_as_one(cli, sample, tmp_path):
     assert cli("tag", sample, tmp_path, "--json", "--jobs", "2").records == alone
 
 
+def test_a_cluster_gives_the_same_output_as_one_process(cli, sample, tmp_path):
+    for number, text in enumerate([RIVER, "Cranes fly."]):
+        (tmp_path / f"{number}.txt").write_text(text)
+    settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **settings) as cluster:
+        there = cli("tag", sample, tmp_path, "--json", "--scheduler", cluster.scheduler_address)
+    assert len(there.records) == 2
+    assert there.records == cli("tag", sample, tmp_path, "--json").records
+
+
 def test_a_failure_or_an_input_s_name_leaves_the_output_file_alone(cli, sample, tmp_path):
     good, bad, out = (tmp_path / name for name in ("good.txt", "bad.txt", "out.txt"))
     good.write_text(RIVER)
@@ -156,6 +174,7 @@ def test_a_failure_or_an_input_s_name_leaves_the_output_file_alone(cli, sample, 
         (["--min-confidence", "90"], "from 0 to 1"),
         (["--pos", "n"], "this index has none"),
         (["--words", "bnak"], "'bnak' is not a word of this index"),
+        (["--format", "foo"], "unknown format 'foo'"),
         (["missing.txt"], "missing.txt: no such file"),
     ],
 )

@@ -18,6 +18,7 @@ def sentences(text, language=None):
         ("I can't, she’s John's.", "I ca n't , she ’s John 's ."),
         ("Mr. O'Brien paid $1,000.50 in the U.S.", "Mr. O'Brien paid $ 1,000.50 in the U.S."),
         ("(well-known COVID-19)--yes...", "( well-known COVID-19 ) -- yes ..."),
+        ("It 's done , is n't it", "It 's done , is n't it"),
         ("l'eau, see http://a.example/b.", "l' eau , see http://a.example/b ."),
         ("cafe\u0301👩‍👩‍👧🇨🇿bank", "cafe\u0301 👩‍👩‍👧 🇨🇿 bank"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),

@@ -167,10 +167,15 @@ def test_selection(english):
         english.tag(RIVER, pos="thing")
 
 
-def test_blank_lines_end_texts_and_without_any_each_line_is_one(tagger):
-    assert tagger.read("A bank. A crane\nflew.\nA bass.\n\n").text_start.tolist() == [0, 2, 3]
-    assert tagger.read("A bank.\nA crane.\r\n\r\nA bass.").text_start.tolist() == [0, 2, 3]
-    assert tagger.read("A bank.\r\nA crane.\r\nA bass.").text_start.tolist() == [0, 1, 2, 3]
+def test_blank_lines_end_texts_for_an_index_that_has_texts(tagger, english):
+    text = "A bank.\r\nA crane\nflew.\r\n\r\nA bass.\n\n"
+    assert english.read(text).text_start.tolist() == [0, 2, 3]
+    assert tagger.read(text).text_start.tolist() == [0, 1, 2, 3]
+
+
+def test_a_sentence_is_not_overruled_by_a_context_that_the_model_never_learnt_from(tagger):
+    senses = [found.sense for found in tagger.tag(f"{RIVER} The banks lend money.")]
+    assert senses == ["river", "money"]
 
 
 @pytest.mark.parametrize("model", ["blend", "tfidf", "bayes", "random"])
@@ -180,6 +185,7 @@ def test_results_do_not_depend_on_the_batching(sample, monkeypatch, model):
         test.sentence(i) + " \n\n"[: 1 + 2 * (i % 9 == 8)] for i in range(test.sentences)
     )
     monkeypatch.setattr(passages, "MAX_TEXT", 60)
+    monkeypatch.setattr(passages.Splitter, "_knows_texts", True)
     tagger = Tagger(sample, model)
     whole = tagger.tag(text)
     monkeypatch.setattr(tagging, "BATCH", 1)
