@@ -92,8 +92,8 @@ class KeyLayout:
 
 def _item(word: str, name: str) -> str:
     """Senseval-2's keys leave the part of speech out: `art` for art.n, whose ids are art.30003."""
-    lemma = re.sub(r"\.[nvar]$", "", word)
-    return lemma if re.fullmatch(rf"{re.escape(lemma)}\.\d+", name) else word
+    stem = re.fullmatch(r"([^\W\d]+)\.\d+", name)
+    return stem[1] if stem and re.search(r"\.[nvar]$", word) else word
 
 
 def _field(text: str) -> str:

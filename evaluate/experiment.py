@@ -1,6 +1,6 @@
 """The thesis's program (its chapter 8): one setting, on a 90/5/5 split of one file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..indexer.analyzer import Analyzer
@@ -90,4 +90,6 @@ class Experiment:
         fitted = fit(self.model, view, backoff=False, window=self.window, seed=self.seed)
         some = (self.senses.covers(fitted.batch(test).sizes) & test.labelled).any()
         result = evaluate(fitted, test, str(self.senses)) if some else None
+        if result:
+            result = replace(result, signature=f"{result.signature}|split:{part}, seed {self.seed}")
         return Phase(part, train.sentences, len(view.lengths), len(view.terms), result)

@@ -16,6 +16,7 @@ from .trials import Bench
 Record = dict[str, Any]
 
 _MARK = '{"tuning": '
+_AT_RISK = 200  # one result in so many may wait, so that saving a large grid stays cheap
 
 
 class Journal:
@@ -26,7 +27,7 @@ class Journal:
         self._inputs = "".join(map(_content_hash, corpora))
         self.path = Path(path or user_cache() / "tuning" / f"{self._inputs}.jsonl")
         self._lines: dict[str, str] = {}
-        self._warned = False
+        self._unsaved, self._warned = 0, False
         text = self.path.read_bytes().decode(errors="replace") if self.path.exists() else ""
         if path and text and not text.startswith(_MARK[: len(text)]):
             raise InputError(self.path, None, "not a file of tuning results; choose another name")
@@ -37,9 +38,22 @@ class Journal:
         return json.loads(self._lines[key])["result"] if key in self._lines else None
 
     def add(self, key: str, result: Record) -> None:
-        """The file is replaced whole, so a kill or a full disk leaves the earlier results."""
         entry = {"tuning": self._inputs, "key": key, "check": _check(key, result), "result": result}
         self._lines[key] = json.dumps(entry) + "\n"
+        self._unsaved += 1
+        if self._unsaved * _AT_RISK > len(self._lines):
+            self._save()
+
+    def __enter__(self) -> None:
+        """Leaving the block saves what is left."""
+
+    def __exit__(self, *_: object) -> None:
+        if self._unsaved:
+            self._save()
+
+    def _save(self) -> None:
+        """The file is replaced whole, so a kill or a full disk leaves the earlier results."""
+        self._unsaved = 0
         try:
             with write_whole(self.path) as file:
                 file.writelines(self._lines.values())

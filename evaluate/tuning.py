@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -69,14 +69,13 @@ class Tuning:
 
     def by_window(self) -> dict[str, dict[str, dict[str, Any]]]:
         """For each model whose window was varied, the results at its best other settings."""
-        lines: dict[str, dict[str, dict[str, Any]]] = {}
-        for best in self.ranked():
-            name = model_name(best.trial.model)
-            alike = [run for run in self.ranked() if _but_window(run) == _but_window(best)]
-            if name not in lines and len(alike) > 1:
+        ranked, lines = self.ranked(), {}
+        for name, best in {model_name(run.trial.model): run for run in ranked[::-1]}.items():
+            alike = [run for run in ranked if _but_window(run) == _but_window(best)]
+            if len(alike) > 1:
                 alike.sort(key=lambda run: run.window or 0)
                 lines[name] = {str(run.window): run.result for run in alike}
-        return lines
+        return dict(sorted(lines.items()))
 
     def records(self) -> list[dict[str, Any]]:
         chosen = self.best
@@ -136,10 +135,11 @@ def _run_stage(
     if journal and results and announce:
         log.info(f"{len(results):,} of {len(keys):,} results are taken from {journal.path}")
     missing = {key: trial for key, trial in zip(keys, trials, strict=True) if key not in results}
-    for key, result in zip(missing, bench.run(list(missing.values())), strict=True):
-        results[key] = result.record()
-        if journal:
-            journal.add(key, results[key])
+    with journal or nullcontext():
+        for key, result in zip(missing, bench.run(list(missing.values())), strict=True):
+            results[key] = result.record()
+            if journal:
+                journal.add(key, results[key])
     return [Run(stage, trial, results[key]) for key, trial in zip(keys, trials, strict=True)]
 
 

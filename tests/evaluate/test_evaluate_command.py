@@ -6,6 +6,12 @@ import pytest
 from corpora import FORMATS
 from toy_models import Counted
 
+from sensedex.evaluate.answers import KeyLayout
+from sensedex.evaluate.evaluation import evaluate
+from sensedex.indexer.readers import read_corpus
+from sensedex.vectors import fit
+from sensedex.vectors.view import MemoryView
+
 TFIDF = ("--model", "tfidf")
 
 
@@ -152,3 +158,12 @@ def test_answers_never_replace_a_key_that_was_found_beside_the_test(cli, semcor,
     result = cli("evaluate", semcor.path, test, "--model", "mfs", "--answers", gold)
     assert "gold key" in result.err
     assert lines_of(tmp_path / "unified.gold.key.txt") == lines_of(FORMATS / "unified.gold.key.txt")
+
+
+def test_senseval_2_answers_name_words_as_its_key_does(data, tmp_path):
+    folder = data / "senseval2-lexical-sample"
+    corpus = read_corpus(folder / "eng-lex-samp.evaluation.xml")
+    result = evaluate(fit("mfs", MemoryView(corpus)), corpus)
+    KeyLayout(corpus).write(tmp_path / "key", result.outcomes)
+    ours, gold = (lines_of(path) for path in (tmp_path / "key", folder / "Senseval2.key"))
+    assert sorted(line[:2] for line in ours) == sorted(line[:2] for line in gold)
