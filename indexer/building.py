@@ -13,7 +13,7 @@ from .corpus import Corpus
 from .counts import count
 from .documents import Unit
 from .errors import SensedexError
-from .feedback import log
+from .feedback import log, meter
 from .files import PathName
 from .generations import new_generation
 from .inventory import Inventory
@@ -48,9 +48,13 @@ def write_index(
     tables = {f"inventory.{f.name}": getattr(inventory, f.name) for f in fields(Inventory)}
     tables["fingerprints"] = np.unique(fingerprints(corpus))
     segments = {"MAIN": unit} | ({} if unit == Unit("1s") else {"SENTENCES": Unit("1s")})
-    with new_generation(folder, manifest) as generation:
+    with (
+        meter("Indexing", 2 * len(segments) + 1, "step") as advance,
+        new_generation(folder, manifest) as generation,
+    ):
         for name, segment_unit in segments.items():
             counts = count(corpus, terms, inventory, segment_unit)
+            advance(1)
             manifest["segments"][name] = write_segment(
                 generation, name, counts, inventory.names, vectors=name == "MAIN"
             )
@@ -61,6 +65,7 @@ def write_index(
                 query = QueryTables.of(corpus, terms, counts.terms, inventory)
                 tables |= {f"query.{name}": table for name, table in vars(query).items()}
             del counts
+            advance(1)
         checksums = {path.name: page_checksums(path) for path in sorted(generation.iterdir())}
         save_arrays(generation / "tables.arrays", tables | checksums)
         save_stream(generation / "stream.arrays", corpus, terms)

@@ -2,8 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -14,8 +15,23 @@ def progress(
     items: Iterable[T], doing: str, total: int | None = None, unit: str = "step"
 ) -> Iterable[T]:
     """The same items, behind a bar that shows on a terminal once the work has taken a second."""
+    bar = _bar(items, doing, total, unit)
+    return items if bar is None else bar
+
+
+@contextmanager
+def meter(doing: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
+    """The same bar for work that is not one loop. It gives a function that moves the bar on."""
+    if (bar := _bar(None, doing, total, unit, unit_scale=total is None, miniters=1)) is None:
+        yield int
+        return
+    with bar:
+        yield bar.update
+
+
+def _bar(items: Any, doing: str, total: int | None, unit: str, **style: Any) -> Any:
     if not (sys.stderr and sys.stderr.isatty()):
-        return items
+        return None
     from tqdm import tqdm
 
-    return tqdm(items, doing, total, leave=False, unit=unit, delay=1)
+    return tqdm(items, doing, total, leave=False, unit=unit, delay=1, **style)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..corpus import Corpus, Source, concatenate
 from ..errors import InputError, SensedexError
-from ..feedback import log, progress
+from ..feedback import log, meter
 from ..files import PathName
 from .folders import corpus_files, find_corpora
 from .formats import FORMATS, detect_format
@@ -36,8 +36,13 @@ def read_chunks(*paths: PathName, **options: Any) -> Iterator[Corpus]:
         alike = [path for path in files if files[path] == name]
         which = alike[0] if len(alike) == 1 else f"{len(alike):,} files"
         log.info(f"Reading {which} as {FORMATS[name].title}")
-    for path, name in progress(files.items(), "Reading", unit="file"):
-        yield from _read_file(path, name, settings)
+    alone = len(files) == 1  # how far one file has come shows only in its tokens
+    with meter("Reading", *((None, " tokens") if alone else (len(files), "file"))) as advance:
+        for path, name in files.items():
+            for chunk in _read_file(path, name, settings):
+                advance(chunk.tokens * alone)
+                yield chunk
+            advance(not alone)
 
 
 def _read_file(path: PathName, name: str, options: ReadOptions) -> Iterator[Corpus]:

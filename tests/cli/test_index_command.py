@@ -1,11 +1,16 @@
+import io
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import tqdm
+from corpora import FORMATS
 
 from sensedex.cli.main import COMMANDS
+from sensedex.indexer import Index, read_corpus
 
 SENSEDEX = Path(sys.executable).with_name("sensedex")
 
@@ -115,3 +120,16 @@ def test_the_demo_runs_twice_but_never_replaces_other_text(cli):
     assert "the sloping land beside a river" in result.out.partition("| sensedex tag")[2]
     cli("index", "a.txt", "-o", "demo", "--append")
     assert "holds other text" in cli("demo").err
+
+
+def test_a_terminal_sees_bars_for_reading_and_indexing_one_file(tmp_path, monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stderr", terminal)
+    real = tqdm.tqdm
+    monkeypatch.setattr(
+        tqdm, "tqdm", lambda *a, **style: real(*a, **style | {"delay": 0, "mininterval": 0})
+    )
+    Index.build(read_corpus(FORMATS / "inline.txt"), tmp_path / "index")
+    assert re.search(r"Reading: [1-9][\d.]* tokens", terminal.getvalue())
+    assert "Indexing:  67%" in terminal.getvalue()
