@@ -109,7 +109,9 @@ def score_files(
     encoding: str | None = None,
 ) -> Score:
     """The score of one key file against another. Answers to unknown ids are reported."""
-    key = read_key(gold, encoding)
+    # A line of two fields starts with an id, which settles the layout of a key with many senses.
+    ids = {fields[0] for _, fields in read_fields(answers, encoding) if len(fields) == 2}
+    key = read_key(gold, encoding, known=ids)
     if not key:
         raise InputError(gold, None, "no lines of an id and its senses; is this the gold key?")
     given, left_over = match_ids(read_key(answers, encoding, known=key), key)

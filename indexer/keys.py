@@ -126,6 +126,9 @@ def _has_items(rows: list[list[str]], known: set[str]) -> bool:
     if in_first != in_second and max(in_first, in_second) * 2 >= len(rows):
         return in_second > in_first
     # Otherwise the second field is a sense if it looks like one or ends its line.
+    # Ids are numbered, so a column of labels without a digit holds none.
+    if all(map(_DIGIT.search, firsts)) and not any(map(_DIGIT.search, seconds)):
+        return False
     senses = sum(len(row) == 2 or "%" in row[1] or _weighted(row[1]) for row in rows)
     return senses * 2 <= len(rows) and (len(seconds) >= len(firsts) or len(firsts) < len(rows))
 

@@ -131,3 +131,14 @@ def test_a_malformed_sense_map_is_refused_with_its_line(tmp_path):
 def test_answers_for_another_test_set_are_refused(data):
     with pytest.raises(InputError, match="same test set"):
         score_files(data / "unified/senseval2.gold.key.txt", data / "unified/systems/bem.key")
+
+
+@pytest.mark.parametrize(
+    ("gold", "answers"),
+    [("t1 s1 s2\nt2 s3 s4\n", "t1 s1\nt2 s4\n"), ("t1 a b\nt2 c d\n", "t1 a b\nt2 d c\n")],
+)
+def test_a_key_with_two_senses_on_every_line_is_not_taken_for_sensevals(tmp_path, gold, answers):
+    (tmp_path / "gold").write_text(gold)
+    (tmp_path / "answers").write_text(answers)
+    result = score_files(tmp_path / "gold", tmp_path / "answers")
+    assert (result.instances, result.correct) == (2, 2)
