@@ -1,5 +1,6 @@
 """The columnar corpus: texts hold sentences, which hold tokens, some of which are targets."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -135,8 +136,18 @@ class Corpus:
     def place(self, sentence: int) -> str:
         """The file and line of a sentence, as in `train.txt:14`."""
         text = np.searchsorted(self.text_start, sentence, "right") - 1
-        path = self.sources[self.text_source[text]].path
-        return f"{PurePath(path).name}:{self.sentence_line[sentence]}"
+        return f"{self._file_names[self.text_source[text]]}:{self.sentence_line[sentence]}"
+
+    @cached_property
+    def _file_names(self) -> list[str]:
+        """Each source's name, with as many of its folders as tell it from the others."""
+        paths = [PurePath(source.path).parts for source in self.sources]
+        names = dict.fromkeys(paths, "")
+        for depth in range(1, max(map(len, paths), default=0) + 1):
+            uses = Counter(path[-depth:] for path in names)
+            for path in [path for path in names if not names[path] and uses[path[-depth:]] == 1]:
+                names[path] = PurePath(*path[-depth:]).as_posix()
+        return [names[path] for path in paths]
 
     def target_ids(self) -> list[str]:
         """Each target's id. Where its file gives none: its place, and its token's number there."""

@@ -40,7 +40,11 @@ def locate(name: PathName) -> Path:
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
-        raise SensedexError(f"no index at {folder}; make one: sensedex index CORPUS -o NAME")
+        others = sorted(found.parent.name for found in Path("indexes").glob(f"*/{MANIFEST}"))
+        choose = f"choose from {', '.join(others[:8])}, or " if others else ""
+        raise SensedexError(
+            f"no index at {folder}; {choose}make one: sensedex index CORPUS -o NAME"
+        )
     try:
         manifest = json.loads(path.read_bytes())
         if manifest["format"] > FORMAT:

@@ -14,6 +14,7 @@ from .errors import SensedexError
 from .index import Index
 from .inventory import Inventory
 from .lemmatise import lemmatiser, word_part_of_speech
+from .query import is_wildcard
 from .sensekeys import normalise_key
 
 
@@ -78,6 +79,8 @@ def why_unknown(index: Index, query: str) -> str:
         return f"several words have the sense {query}; name one, as in {shared[0]}"
     if not (term := index.analyzer.term(query)):
         return f"{query!r} is a stop word or has no letter or digit, so is no term"
+    if is_wildcard(query):
+        return f"{query!r} is not in the index; wildcards go with search and stats --pattern"
     word = re.split(r"[#%]|-(?=\d+$)", query)[0]
     if word != query and (senses := senses_named(index, word)):
         names = ", ".join(inventory.names[i] for i in senses[:8])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -55,8 +56,9 @@ def write_parts(parts: Sequence[Corpus], folder: PathName, force: bool = False) 
             file = stack.enter_context(write_whole(path))
             file.writelines(lines(part))
             file.flush()
-    if (earlier := Path(folder, f"dev{suffix}")).exists() and earlier not in paths:
-        log.warning(f"{earlier} is no part of this split, and may overlap its training part")
+    for name, ending in product(_NAMES[3], (".txt", ".conllu")):
+        if (earlier := Path(folder, name + ending)).exists() and earlier not in paths:
+            log.warning(f"{earlier} is no part of this split, and may overlap its training part")
     return paths
 
 

@@ -12,6 +12,7 @@ from ..errors import InputError, SensedexError
 from ..files import PathName, check_packing, open_bytes, read_lines
 from .inline import is_tagged
 from .options import ReadOptions
+from .table_rows import HEADER_WITHIN, Layout, possible_headers
 
 HEAD = 2**16
 """Bytes of a file that tell its format."""
@@ -120,20 +121,28 @@ def _kind_of_text(path: PathName, head: str, options: ReadOptions) -> str:
         raise NotCorpusError(path, None, f"not a text file; {kinds}")
     if not options.wants_gold:
         return "plain"
-    if _is_table(path, options):
+    top = [line[:HEAD] for line in islice(read_lines(path, options.encoding), HEADER_WITHIN)]
+    if _is_table(path, top, options):
         return "table"
     if not is_tagged(read_lines(path, options.encoding)):
         hint = "give plain text with --unlabelled, or insist with --format inline"
         raise NotCorpusError(path, None, f"next to no sense tags such as bank-2; {hint}")
+    if _in_columns(top):
+        hint = "give a table a header, or a token a line `# global.columns = ID FORM …` above it"
+        raise NotCorpusError(path, None, f"columns without names; {hint}")
     return "inline"
 
 
-def _is_table(path: PathName, options: ReadOptions) -> bool:
-    """Excel saves tab-delimited text as `.txt`, so a header decides and not the name."""
-    from .table_rows import HEADER_WITHIN, Layout, possible_headers
+def _in_columns(top: list[str]) -> bool:
+    """Whether tabs cut all rows alike, as in a table or a vertical file."""
+    rows = [line.strip() for line in top if line.strip() and line[0] not in "<#"]
+    tabs = {row.count("\t") for row in rows}
+    return len(rows) > 1 and len(tabs) == 1 and min(tabs) > 1
 
+
+def _is_table(path: PathName, top: list[str], options: ReadOptions) -> bool:
+    """Excel saves tab-delimited text as `.txt`, so a header decides and not the name."""
     layout = Layout(options.columns or {}, labelled=True)
-    top = [line[:HEAD] for line in islice(read_lines(path, options.encoding), HEADER_WITHIN)]
     if not unpacked_name(path).endswith(".json"):
         return any(not layout.missing(cells) for _, _, cells in possible_headers(top))
     if layout.missing(re.findall(r'"([^"]*)"\s*:', "".join(top))):

@@ -268,3 +268,17 @@ def test_a_file_without_targets_and_a_key_without_use_are_reported(tmp_path, cap
     read_corpus(FORMATS / "inline.txt", key=FORMATS / KEY)
     assert "none.xml has no targets" in caplog.text
     assert f"{KEY} is not used" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["1\tA\ta\n2\tbank\tbank-1\n", "A bank.\tbank\tbank-1\n" * 2])
+def test_columns_without_names_are_not_taken_for_tagged_text(tmp_path, text):
+    with pytest.raises(InputError, match="columns without names"):
+        written(tmp_path, "columns.txt", text)
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
+    for name in ("news/a/x.txt", "novels/a/x.txt", "novels/y.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("A bank-1")
+    ids = read_corpus(tmp_path).target_ids()
+    assert ids == ["news/a/x.txt:1:2", "novels/a/x.txt:1:2", "y.txt:1:2"]
