@@ -16,7 +16,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["sensedex"]):
+    from sensedex.evaluate.scoring import read_sense_map, score
     from sensedex.indexer.errors import SensedexError
+    from sensedex.indexer.index import Index
     from sensedex.indexer.keys import read_key
     from sensedex.indexer.readers import FORMATS, read_corpus
     from sensedex.indexer.writers import conllu_lines, inline_lines
@@ -45,7 +47,7 @@ def corpus(path, **options):
         assert list(getattr(read, name)) == list(getattr(again, name)), name
 
 
-def cases():
+def cases(folder):
     """For each parser: a file name, how to read it, and a good file to start from."""
     for sample in sorted(SAMPLES.iterdir()):
         keyed = partial(corpus, key=KEY) if "unified" in sample.name else corpus
@@ -58,6 +60,25 @@ def cases():
     yield "lines.tsv", corpus, b"left\tmatch\tright\tsense\nThe\tbank\tshut.\tmoney\n"
     yield "rows.jsonl", corpus, b'{"sentence": "A bank shut.", "word": "bank", "sense": 1}\n'
     yield "sent.key", partial(keyed_by, SAMPLES / "lexical-sample.xml"), b"bank.n bank.1 river\n"
+    yield "rows.json", corpus, b'[{"sentence": "A bank shut.", "word": "bank", "sense": 1}]'
+    yield "rows.txt", corpus, b"word\tlemma\ttext\tsense\nbanks\tbank\tThe banks.\t1\n"
+    yield "plus.conllup", corpus, b"# global.columns = ID FORM LId\n1\tbank\tbank-1\n"
+    yield "sensemap", graded, b"1a 2 1\n1b 2 1 3 top\n2\n"
+    index = Index.build(read_corpus(SAMPLES / "all-words.xml"), folder / "index")
+    yield "query", partial(asked, index), b'(sh* OR "the shop") AND close_down#* NOT bank%1*'
+
+
+def graded(path):
+    senses = read_sense_map(path)
+    for grain in ("coarse", "mixed"):
+        for label in senses:
+            assert 0 <= score({"t": ["1a", "1b"]}, {"t": {label: 1.0}}, senses, grain).correct <= 1
+
+
+def asked(index, path):
+    """A query that parses must also be answered, with lines that hold their match."""
+    query = path.read_bytes().decode(errors="replace")
+    assert all(line.match for line in index.search(query, sort="left"))
 
 
 def keyed_by(xml, key):
@@ -66,10 +87,10 @@ def keyed_by(xml, key):
 
 def main():
     logging.disable()
-    parsers = list(cases())
     with tempfile.TemporaryDirectory() as name:
         seeds, folder = Path(name, "seeds"), Path(name)
         seeds.mkdir()
+        parsers = list(cases(folder))
         for number, (_, _, content) in enumerate(parsers):
             (seeds / str(number)).write_bytes(bytes([number]) + content)
 
