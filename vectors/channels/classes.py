@@ -17,8 +17,8 @@ from . import lookup
 from .channel import Channel, Examples, Learnt, Trial
 from .dictionary import dictionary, sparse
 from .features import collocations
-from .gloss import vectors_of, window
-from .text import Contexts
+from .gloss import window
+from .text import Contexts, vectors_of
 
 # Nothing here reads the target's own word, so that what is learnt carries over to other words.
 _TEMPLATES = {
@@ -31,7 +31,8 @@ _DIMENSIONS = 96
 _EPOCHS = 2
 _STEP = 256  # examples
 _RATE = 0.03
-_BLOCK = 4_000  # targets
+_MOST_EXAMPLES = 1_000_000
+_BLOCK = 24_000  # candidates
 
 
 class Classes(Channel):
@@ -48,11 +49,11 @@ class Classes(Channel):
         self._from_wordnet: csr_array | None = None
 
     def learn(self, examples: Examples) -> Arrays:
-        rows = np.flatnonzero((examples.gold > 0) & (examples.shared(lookup.keys) >= 0))
-        synsets = dictionary(examples.view)["key synsets"][examples.shared(lookup.keys)[rows]]
-        return self._learn(
-            examples.view, [_features(examples, examples.batch.target[rows])], synsets
-        )
+        synsets = examples.shared(lookup.synsets)
+        rows = np.flatnonzero((examples.gold > 0) & (synsets >= 0))
+        rows = rows[:: len(rows) // _MOST_EXAMPLES + 1]
+        features = _features(examples, examples.batch.target[rows])
+        return self._learn(examples.view, [features], synsets[rows])
 
     def rehearse(self, trials: Sequence[Trial]) -> list[Array]:
         if len(trials) < 2:
@@ -84,16 +85,14 @@ class Classes(Channel):
         }
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
-        rows, synsets = contexts.shared(lookup.synsets)
-        scores = np.zeros((len(contexts.batch), 1))
-        for first in range(0, len(rows), 6 * _BLOCK):
-            some = slice(first, first + 6 * _BLOCK)
-            targets, target_rows = np.unique(contexts.batch.target[rows[some]], return_inverse=True)
+        synsets = contexts.shared(lookup.synsets)
+        scores = np.zeros((len(synsets), 1))
+        for rows, targets, target_rows in contexts.blocks(np.flatnonzero(synsets >= 0), _BLOCK):
             features = _features(contexts, targets)
             vectors, places = vectors_of(learnt["features"], features.indices)
             sums = csr_array((features.data, places, features.indptr)) @ vectors
-            senses, sense_rows = vectors_of(learnt["synsets"], synsets[some])
-            scores[rows[some], 0] = dense_dots(sums, target_rows, senses, sense_rows)
+            senses, sense_rows = vectors_of(learnt["synsets"], synsets[rows])
+            scores[rows, 0] = dense_dots(sums, target_rows, senses, sense_rows)
         return scores
 
 

@@ -65,10 +65,10 @@ def _nearest(contexts: Contexts, targets: Array) -> dict[str, Array]:
 
 def bag(contexts: Contexts, targets: Array) -> Features:
     """The stems around each target, the near and the rare ones counting most."""
-    kept, stems, rarity, reach = contexts.shared(_stems)
+    kept, keys, rarity, reach = contexts.shared(stems)
     places, start, distance = contexts.around(targets, kept, reach)
     values = rarity[places] * (distance.astype(np.float32) ** -0.4)
-    return Features(start, stems[places], values)
+    return Features(start, keys[places], values)
 
 
 def joined(one: Features, other: Features) -> Features:
@@ -114,30 +114,30 @@ def _shape(piece: str) -> str:
     return "0" if first.isdigit() else "."
 
 
-def _stems(contexts: Contexts) -> tuple[Array, Array, Array, int]:
+def stems(contexts: Contexts) -> tuple[Array, Array, Array, int]:
     """The pieces that are worth a place in a bag, their stems and rarities, and a bag's reach."""
     view = contexts.view
     known = view.cache.get("stems", REVISION, lambda: _count_stems(contexts))
-    stems = _stem(contexts, contexts.plain)
-    keys = hashes(stems.values)
+    found = _stem(contexts, contexts.plain)
+    keys = hashes(found.values)
     share = np.append(known["share"], 0)[find(known["keys"], keys)]
     rarity = np.minimum(-np.log(share + 1e-4) / 9, 1).astype(np.float32) ** 2
-    kept = np.flatnonzero(stems.apply(bool, bool))
-    ids = stems.ids[kept]
+    kept = np.flatnonzero(found.apply(bool, bool))
+    ids = found.ids[kept]
     return kept, keys[ids], rarity[ids], int(known["reach"][0])
 
 
 def _stem(contexts: Contexts, plain: Column) -> Column:
-    stems = Column.of(term[:_STEM] for term in contexts.view.analyzer.terms(plain.values))
-    return Column(stems.ids[plain.ids], stems.values)
+    found = Column.of(term[:_STEM] for term in contexts.view.analyzer.terms(plain.values))
+    return Column(found.ids[plain.ids], found.values)
 
 
 def _count_stems(contexts: Contexts) -> dict[str, Array]:
     corpus = contexts.view.corpus
-    stems = _stem(contexts, corpus.form.map(plain_form))
-    keys = hashes(stems.values)
+    found = _stem(contexts, corpus.form.map(plain_form))
+    keys = hashes(found.values)
     order = np.argsort(keys)
-    share = np.bincount(stems.ids, minlength=len(keys)) / (corpus.tokens + 1000)
+    share = np.bincount(found.ids, minlength=len(keys)) / (corpus.tokens + 1000)
     # Where most words are targets, wide bags would be many and nearly all alike.
     reach = np.clip(3 * corpus.tokens // max(corpus.targets, 1), 10, 60)
     return {"keys": keys[order], "share": share[order], "reach": np.array([reach])}

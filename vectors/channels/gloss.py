@@ -11,7 +11,7 @@ from ..weighting import norms
 from . import lookup
 from .channel import Channel, Learnt
 from .dictionary import dictionary, sparse
-from .text import Contexts
+from .text import Contexts, vectors_of
 
 _BLOCK = 3_000  # candidates
 _SHORT_TEXT = 60  # terms, at which a text counts half
@@ -32,20 +32,17 @@ class Gloss(Channel):
     weights = (2.0, 2.5)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
-        arrays, batch = dictionary(contexts.view), contexts.batch
-        rows, synsets = contexts.shared(lookup.synsets)
-        scores = np.zeros((len(batch), len(self.weights)))
-        for first in range(0, len(rows), 8 * _BLOCK):
-            some = slice(first, first + 8 * _BLOCK)
-            senses, sense_rows = vectors_of(arrays["synset vectors"], synsets[some])
-            targets, target_rows = np.unique(batch.target[rows[some]], return_inverse=True)
+        arrays, synsets = dictionary(contexts.view), contexts.shared(lookup.synsets)
+        scores = np.zeros((len(synsets), len(self.weights)))
+        for rows, targets, target_rows in contexts.blocks(np.flatnonzero(synsets >= 0), 8 * _BLOCK):
+            senses, sense_rows = vectors_of(arrays["synset vectors"], synsets[rows])
             for column, scope in enumerate(contexts.shared(_scopes)[:2]):
                 window = scope.terms[targets]
                 vectors, places = vectors_of(arrays["term vectors"], window.indices)
                 shape = len(targets), len(vectors)
                 sums = csr_array((window.data, places, window.indptr), shape) @ vectors
                 dots = dense_dots(sums, target_rows, senses, sense_rows)
-                scores[rows[some], column] = dots / np.hypot(norms(sums), 3)[target_rows]
+                scores[rows, column] = dots / np.hypot(norms(sums), 3)[target_rows]
         return scores
 
 
@@ -56,15 +53,13 @@ class Overlap(Channel):
     weights = (0.8, 1.0, 2.0)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
-        batch, scopes = contexts.batch, contexts.shared(_scopes)
-        rows, synsets = contexts.shared(lookup.synsets)
+        synsets, scopes = contexts.shared(lookup.synsets), contexts.shared(_scopes)
         signatures = sparse(dictionary(contexts.view), "signatures")
         own = contexts.shared(lookup.own_terms)
-        scores = np.zeros((len(batch), len(self.weights)))
-        for first in range(0, len(rows), _BLOCK):
-            some = slice(first, first + _BLOCK)
-            targets = batch.target[rows[some]]
-            distinct, sense_rows = np.unique(synsets[some], return_inverse=True)
+        scores = np.zeros((len(synsets), len(self.weights)))
+        for rows, _, _ in contexts.blocks(np.flatnonzero(synsets >= 0), _BLOCK):
+            targets = contexts.batch.target[rows]
+            distinct, sense_rows = np.unique(synsets[rows], return_inverse=True)
             senses = signatures[distinct]
             for column, scope in enumerate(scopes):
                 used, context_rows = np.unique(scope.row[targets], return_inverse=True)
@@ -76,14 +71,8 @@ class Overlap(Channel):
                 products = shared.data[cells] * table[context_rows[pair], term]
                 products[terms[term] == own[targets][pair]] = 0
                 sums = np.bincount(pair, products, len(targets))
-                scores[rows[some], column] = np.sqrt(sums) * scope.trust[scope.row[targets]]
+                scores[rows, column] = np.sqrt(sums) * scope.trust[scope.row[targets]]
         return scores
-
-
-def vectors_of(table: Array, numbers: Array) -> tuple[Array, Array]:
-    """The distinct ones of some rows in single precision, and each one's place among them."""
-    distinct, places = np.unique(numbers, return_inverse=True)
-    return table[distinct].astype(np.float32), places
 
 
 def window(contexts: Contexts, targets: Array, reach: int, decay: float) -> csr_array:

@@ -45,11 +45,10 @@ def keys(contexts: Contexts) -> Array:
     return find(dictionary(contexts.view)["keys"], hashes(label.values))[label.ids]
 
 
-def synsets(contexts: Contexts) -> tuple[Array, Array]:
-    """The candidates that WordNet has and that have rivals, and their synsets."""
-    batch, found = contexts.batch, contexts.shared(keys)
-    rows = np.flatnonzero((found >= 0) & (batch.sizes > 1)[batch.target])
-    return rows, dictionary(contexts.view)["key synsets"][found[rows]]
+def synsets(contexts: Contexts) -> Array:
+    """For each candidate, its synset, or -1."""
+    found = contexts.shared(keys)
+    return np.where(found >= 0, dictionary(contexts.view)["key synsets"][found], -1)
 
 
 def _terms(contexts: Contexts, rows: Array) -> Array:

@@ -17,7 +17,7 @@ class Prior(Channel):
     """The sense's count in the corpus."""
 
     name = "prior"
-    weights = (0.5, 0.0)
+    weights = (0.3, 0.0)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         count = contexts.batch.count

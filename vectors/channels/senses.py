@@ -13,7 +13,6 @@ from .features import bag, collocations, joined, unit
 from .text import Contexts, Features, find
 
 _BLOCK = 8_000  # targets learnt from at once, which is as many as the processor's cache holds
-_STEPS = 25
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class SenseVectors(Channel):
         """A value for each cell of `block.sums`. By default, the centroid at length 1."""
         sums = block.sums
         sense = block.word[owners(sums.indptr)] * (sums.indices.max() + 1) + sums.indices
-        return sums.data / np.sqrt(np.bincount(sense, sums.data**2))[sense]
+        damped = sums.data**0.75
+        return damped / np.sqrt(np.bincount(sense, damped**2))[sense]
 
     def learn(self, examples: Examples) -> Arrays:
         batch, words = examples.batch, examples.shared(_words)
@@ -114,7 +114,7 @@ class Topic(SenseVectors):
     """The cosine of the bag of words around with the sense's centroid."""
 
     name = "topic"
-    weights = (4.0,)
+    weights = (6.0,)
 
     def features(self, contexts: Contexts, targets: Array) -> Features:
         return unit(bag(contexts, targets))
@@ -125,10 +125,11 @@ class Contrast(SenseVectors):
 
     name = "contrast"
     weights = (1.0,)
-    penalty = 0.3
+    penalty = 1.0
 
     def features(self, contexts: Contexts, targets: Array) -> Features:
-        return joined(collocations(contexts, targets), bag(contexts, targets))
+        wide = bag(contexts, targets)
+        return joined(collocations(contexts, targets), wide._replace(value=1.5 * wide.value))
 
     def values(self, block: Block) -> Array:
         features, sums = block.features, block.sums
@@ -141,7 +142,8 @@ class Contrast(SenseVectors):
         prior = np.log(block.count, dtype=np.float32) / 2
         weights, speed = np.zeros((2, sums.nnz), np.float32)
         squares = np.full(sums.nnz, 1, np.float32)
-        for _ in range(_STEPS):  # AdaGrad, with momentum
+        # AdaGrad with momentum, which takes longer to settle where a sense has many examples.
+        for _ in range(min(15 + int(block.count.max() ** 0.5), 60)):
             odds = np.exp(np.clip(design @ weights + prior, -40, 40))
             errors = odds / np.add.reduceat(odds, block.start[:-1])[example] - block.gold
             slope = back @ errors + self.penalty * weights

@@ -5,7 +5,7 @@ of a training corpus are not there in new text.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -21,7 +21,7 @@ from ..view import View
 
 T = TypeVar("T")
 
-REVISION = 2
+REVISION = 3
 """Part of the key of all that the channels cache."""
 
 _pieces = re.compile(r"[^\s_]+").findall
@@ -122,6 +122,16 @@ class Contexts:
         """The targets that have a choice of senses."""
         return np.flatnonzero(self.batch.sizes > 1)
 
+    def blocks(self, rows: Array, size: int) -> Iterator[tuple[Array, Array, Array]]:
+        """Those of some candidates that have rivals, a few at a time, which bounds the memory.
+
+        With them come their distinct targets, and each one's place among these.
+        """
+        rows = rows[self.batch.sizes[self.batch.target[rows]] > 1]
+        for first in range(0, len(rows), size):
+            some = rows[first : first + size]
+            yield some, *np.unique(self.batch.target[some], return_inverse=True)
+
     def at(self, targets: Array, offset: int) -> Array:
         """The piece so far from each target, or -1 outside its sentence."""
         place = (self.end[targets] - 1 if offset > 0 else self.first[targets]) + offset
@@ -162,6 +172,12 @@ def combine(*parts: Array) -> Array:
     for part in parts[1:]:
         mixed = ((mixed ^ mixed >> np.uint64(29)) * _ODD + part) * _ODD
     return mixed
+
+
+def vectors_of(table: Array, numbers: Array) -> tuple[Array, Array]:
+    """The distinct ones of some rows in single precision, and each one's place among them."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return table[distinct].astype(np.float32), places
 
 
 def find(keys: Array, wanted: Array) -> Array:

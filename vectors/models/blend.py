@@ -15,6 +15,7 @@ from ..channels.channel import Channel, Examples, Learnt, Trial, make_trials
 from ..channels.classes import Classes
 from ..channels.discourse import Discourse
 from ..channels.gloss import Gloss, Overlap
+from ..channels.latent import Latent
 from ..channels.mixing import fit_weights, shares
 from ..channels.prior import Prior, WordNetPrior
 from ..channels.senses import Collocations, Contrast, Topic
@@ -46,7 +47,7 @@ class Blend(Model):
 
     def stages(self, view: View) -> list[list[Channel]]:
         """The channels that judge each target by itself, and then one that builds on them."""
-        corpus = [Collocations(), Topic(), Contrast()]
+        corpus = [Collocations(), Topic(), Latent(), Contrast()]
         if view.wordnet is None:
             return [[Prior(), *corpus], [Discourse()]]
         return [[WordNetPrior(view), *corpus, Gloss(), Overlap(), Classes()], [Discourse()]]
