@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Callable
 from logging.handlers import BufferingHandler
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -30,6 +31,7 @@ class Job:
         self._lock = threading.Lock()
 
     def run(self) -> Any:
+        _shield_children()
         context = multiprocessing.get_context("spawn")  # forking a server with threads is unsafe
         reader, writer = context.Pipe(duplex=False)
         with reader:
@@ -57,8 +59,14 @@ class Job:
                 self._process.terminate()
 
 
+def _shield_children() -> None:
+    """Ctrl+C is for the server, which stops its jobs. A child inherits this thread's mask."""
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # starting it later would clear the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
 def _work(writer: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which stops its jobs
     threading.Thread(target=_end_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(_NICENESS)

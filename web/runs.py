@@ -19,6 +19,7 @@ from . import limits
 from .processes import Job
 
 _NAME_LENGTH = 60
+_REMEDIES = {"pass --encoding": "choose its encoding", "pass --key FILE": "upload its key"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Run:
 
     @property
     def notices(self) -> list[str]:
-        return list(map(self._without_folder, self.job.notices))
+        return list(map(self._for_the_page, self.job.notices))
 
     def work(self) -> None:
         try:
@@ -66,7 +67,7 @@ class Run:
                 self.state, self.began = "running", time.time()
             self.best, self.state = self.job.run(), "done"
         except Exception as error:  # nobody else waits for this thread
-            self.problem = self._without_folder(str(error))
+            self.problem = self._for_the_page(str(error))
             self.state = "stopped" if self.job.stopped else "failed"
         self.ended = time.time()
         for uploaded in ("test", "key"):
@@ -77,7 +78,10 @@ class Run:
             self.job.stop()
             self.state, self.ended = "stopped", time.time()
 
-    def _without_folder(self, message: str) -> str:
+    def _for_the_page(self, message: str) -> str:
+        """A command's message, with the form's fields for flags and no temporary folder."""
+        for flag, remedy in _REMEDIES.items():
+            message = message.replace(flag, remedy)
         return re.sub(rf"{re.escape(str(self.folder))}\W(test|key)\W", "", message)
 
 

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from ..indexer.errors import SensedexError
-from ..vectors.explain import Explanation, explain_at
+from ..vectors.explain import explain_at
 from ..vectors.tagging import Tag, Tagger
 from . import limits
 from .rendering import address, redirect, render
@@ -68,35 +68,38 @@ async def tag(
     pasted: Asked = "",
     model: Asked = "",
     at: Annotated[int | None, Query(ge=0, le=limits.PAGE_TEXT)] = None,
+    alone: bool = False,
 ) -> Response:
-    """`at` is the offset of the word to explain."""
+    """`at` is the offset of the word to explain. The page's script asks for that part `alone`."""
     text = request.app.state.texts[pasted] if pasted else text.replace("\r\n", "\n")
     model = model or workbench.taggers.default
     found: dict[str, Any] = {}
     try:
         if text.strip():
-            work = partial(_tag, text=text, at=at)
+            work = partial(_explain if alone else _tag, text=text, at=at)
             found = await workbench.taggers.use(model, work, _PATIENCE) or {"busy": True}
     except SensedexError as error:
         found = {"problem": str(error)}
     status = 400 if "problem" in found else 200
     values = {"text": text, "pasted": pasted, "model": model, "at": at, **found}
-    return await run_in_threadpool(render, request, "tag", status, **values)
+    template = "explanation" if alone and "explanation" in found else "tag"
+    return await run_in_threadpool(render, request, template, status, **values)
 
 
 def _tag(tagger: Tagger, text: str, at: int | None) -> dict[str, Any]:
     tags = tagger.tag(text, top=2)
-    explanation = None if at is None else explain_at(tagger, text, at)
-    found = {"tags": tags, "pieces": list(_pieces(text, tags)), "explanation": explanation}
-    return found | (_weights(explanation) if explanation else {})
+    return {"tags": tags, "pieces": list(_pieces(text, tags)), **_explain(tagger, text, at)}
 
 
-def _weights(explanation: Explanation) -> dict[str, list[tuple[str, float]]]:
-    """Named rows that speak for the answer or, below 0, for the runner-up."""
+def _explain(tagger: Tagger, text: str, at: int | None) -> dict[str, Any]:
+    """Clues and channels are named weights that speak for the answer or, below 0, its rival."""
+    if at is None or not (explanation := explain_at(tagger, text, at)):
+        return {"explanation": None}
     first, *others = (candidate.channels for candidate in explanation.candidates)
     second = others[0] if others else {}
     leads = {name: first[name] - second[name] for name in first if name in second}
     return {
+        "explanation": explanation,
         "clues": [(clue.form, clue.weight) for clue in explanation.clues],
         "channels": [(name, lead) for name, lead in leads.items() if round(lead, 2)],
     }

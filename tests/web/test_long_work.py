@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 
 import pytest
@@ -62,6 +63,13 @@ def test_long_work_blocks_nothing_is_bounded_and_ends_with_the_server(
     for worker in tmp_path.glob("*.pid"):
         with pytest.raises(ProcessLookupError):
             os.kill(int(worker.stem), 0)
+
+
+def test_ctrl_c_stops_the_server_and_its_work_quietly(serve, sample_index):
+    with serve(sample_index, start_new_session=True) as served:
+        served.start_run(model="mfs")
+        os.killpg(served.process.pid, signal.SIGINT)
+        assert served.process.wait(30) == 0
 
 
 def wait_until(condition):

@@ -112,10 +112,10 @@ if (tagged) {
     const address = (latest = `/tag?${new URLSearchParams(new FormData(tagged, event.submitter))}`);
     words.forEach((word) => (word.ariaPressed = String(word === event.submitter)));
     $("#explanation").ariaBusy = "true";
-    const explanation = $("#explanation", await fetchPage(address));
+    const explanation = (await fetchPage(`${address}&alone=1`)).body;
     if (address !== latest) return;
     $("#explanation").ariaBusy = "false";
-    if (!explanation) return location.assign(address);
+    if (!$(".candidates", explanation)) return location.assign(address);
     $("#explanation").replaceChildren(...explanation.childNodes);
     $("#explanation").scrollTop = 0;
     $(".candidates li")?.scrollIntoView({ block: "nearest" });
