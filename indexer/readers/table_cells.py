@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from unicodedata import normalize
 
 from ..builder import compose
@@ -19,7 +20,7 @@ def tidy(rows: list[Row], language: str | None) -> None:
     """Change the cells in place. The sentences stay as they are, since offsets point into them."""
     table = [row.cells for row in rows]
     labels = {cells["sense"].strip() for cells in table} - {"", "-"}
-    signs, above = not labels or "+" in labels, ""  # a dash among other labels is a blank
+    signs = not labels or "+" in labels  # a dash among other labels is a blank
     for cells in table:
         for column in ("word", "sense", "gloss", "start", "form", "id", "match"):
             cells[column] = compose(" ".join(cells[column].split()))
@@ -32,16 +33,22 @@ def tidy(rows: list[Row], language: str | None) -> None:
             cells["form"] = ""
         if not cells["word"] and (form := cells["match"] or cells["form"]):
             cells["word"] = lemmatiser(language)(form)
-        # People write a word once, beside the first of its sentences.
-        if not cells["word"] and cells["sentence"].strip():
-            cells["word"] = above
-        above = cells["word"]
+    _words_written_once(table)
     distinct_ids = len({cells["id"] for cells in table}) == len(table)
     for cells in table:
         cells["id"] = cells["id"].replace(" ", "_") if distinct_ids else ""
     _whole_numbers(table)
     _stray_capitals(table)
     _several_senses(table)
+
+
+def _words_written_once(table: list[dict[str, str]]) -> None:
+    """A word may head its run of rows. Where rows repeat their word, an empty one is a slip."""
+    if any(one["word"] == other["word"] != "" for one, other in pairwise(table)):
+        return
+    for above, cells in pairwise(table):
+        if not cells["word"] and cells["sentence"].strip():
+            cells["word"] = above["word"]
 
 
 def _words(cells: dict[str, str]) -> list[str]:
@@ -68,6 +75,9 @@ def _whole_numbers(table: list[dict[str, str]]) -> None:
 def _stray_capitals(table: list[dict[str, str]]) -> None:
     """`Bank` among rows of `bank` is that word, unless it has the capital inside a sentence."""
     words = {cells["word"] for cells in table}
+    for cells in table:
+        if (bare := cells["word"].rstrip(".,;")) and bare in words:  # copied with what followed it
+            cells["word"] = bare
     names = {cells["word"] for cells in table if _stands_inside(cells)}
     for cells in table:
         word, text = cells["word"], compose(cells["match"] or cells["sentence"])

@@ -67,6 +67,8 @@ class Layout:
                 if name in headings:
                     found[column] = [i for i, heading in enumerate(headings) if heading == name]
                     break
+        if "sentence" in found and not {"left", "right"} <= set(found):
+            found.pop("match", None)  # without its contexts, that heading means something else
         # Beside a lemma, `word` is the word as it stands, as in a corpus manager's attributes.
         lemma = "word" in found and headings[found["word"][0]] == "lemma"
         if lemma and "word" in set(headings) - taken:

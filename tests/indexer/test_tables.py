@@ -290,3 +290,20 @@ def test_a_capital_counts_only_inside_a_sentence(read):
 def test_cells_with_no_sense_or_several(read, cells, last):
     rows = [[f"Bank {number}.", "bank", cell] for number, cell in enumerate(cells)]
     assert targets(read([ROWS[0], *rows]))[-1][3] == last
+
+
+def test_an_empty_word_among_repeated_ones_is_an_error(read):
+    rows = [["A bank.", "bank", 1], ["Banks.", "bank", 2], ["A crane on a bank.", "", 1]]
+    with pytest.raises(InputError, match="line 4: the word is empty"):
+        read([ROWS[0], *rows])
+
+
+@pytest.mark.parametrize("heading", ["match", "node"])
+def test_a_match_without_contexts_does_not_replace_the_sentence(read, heading):
+    corpus = read([[*ROWS[0], heading], ["A bank.", "bank", 1, "yes"]])
+    assert targets(corpus) == [("A bank.", "bank", "bank", ["1"])]
+
+
+def test_a_word_copied_with_its_full_stop_is_that_word(read):
+    rows = [["A bank.", "bank.", 1], ["Banks.", "bank", 2], ["And so on, etc.", "etc.", 1]]
+    assert list(read([ROWS[0], *rows]).target_word) == ["bank", "bank", "etc."]
