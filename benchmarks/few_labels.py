@@ -14,7 +14,7 @@ from sensedex.indexer import read_corpus
 from sensedex.vectors import fit
 from sensedex.vectors.view import MemoryView
 
-MODELS = ["mfs", "bayes", "bayes:window=3", "bayes:collocations=true,window=50", "sgt", "bootstrap"]
+MODELS = ["mfs", "bayes", "bayes:collocations=true,window=50", "sgt", "bootstrap"]
 WORDS = {w: f"line-hard-serve-interest/{w}.pos" for w in ("line", "hard", "serve", "interest")}
 OTHERS = {
     "SE2 en": "senseval2-lexical-sample/eng-lex-samp.evaluation.xml",

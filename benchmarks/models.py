@@ -16,9 +16,9 @@ from sensedex.vectors.disambiguator import as_view
 from sensedex.vectors.weighting import entropy
 
 CZECH = "mfs random tfidf pmi entropy ri ri:dimensions=2000 lsa hal hal:columns=200 bayes"
-CZECH += " bayes:collocations=true sgt bootstrap"
-ENGLISH = "first-sense bayes:window=3 bayes bayes:window=100 bayes:window=500"
-ENGLISH += " bayes:collocations=true sgt bootstrap"
+CZECH += " bayes:collocations=true,window=10 sgt bootstrap"
+ENGLISH = "first-sense bayes bayes:window=10 bayes:window=100 bayes:window=500"
+ENGLISH += " bayes:collocations=true,window=10 sgt bootstrap"
 
 # Each prints the sum of its squared singular values: the more, the nearer to the exact SVD.
 LOAD = "import sys; from scipy.sparse import load_npz; matrix = load_npz(sys.argv[1])"

@@ -40,7 +40,7 @@ class Bags:
         places, start = spans(edges[:, ::2].ravel(), edges[:, 1::2].ravel())
         arrays = np.ones(len(places)), self._columns[places], start[::2].astype("i4")
         # A product merges repeated terms in linear time, where sum_duplicates would sort them.
-        bags = csr_array(arrays, shape=(len(targets), self._width)) @ self._identity
+        bags = csr_array(csr_array(arrays, shape=(len(targets), self._width)) @ self._identity)
         return with_values(bags, np.ones(bags.nnz))
 
 
@@ -48,7 +48,7 @@ class Bags:
 class Bayes(Model):
     """Scores are ln P(sense) + Σ ln P(term | sense)."""
 
-    window: int = 10
+    window: int = 3
     collocations: bool = False
     """Add the words at fixed offsets, and smooth by adding: better, with dozens of examples."""
 
