@@ -25,7 +25,10 @@ from .lexicon import Lexicon
 T = TypeVar("T")
 
 MAX_TEXT = 10_000
-"""Tokens after which a text is cut, at its next sentence."""
+"""Tokens after which a corpus's text is cut, at its next sentence."""
+
+MAX_PLAIN = 2_500
+"""The same for plain text, which may change its subject unmarked: about a text of SemCor."""
 
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+")
 
@@ -139,7 +142,7 @@ class Splitter:
     ) -> Iterator[Passage]:
         """One text, in several passages if it is very long."""
         number = 0
-        for some in gather(sentences, len, MAX_TEXT if self._knows_texts else 1):
+        for some in gather(sentences, len, MAX_PLAIN if self._knows_texts else 1):
             yield Passage(source, text, 0, line, number, some)
             number += len(some)
 

@@ -184,7 +184,7 @@ def test_results_do_not_depend_on_the_batching(sample, monkeypatch, model):
     text = "".join(
         test.sentence(i) + " \n\n"[: 1 + 2 * (i % 9 == 8)] for i in range(test.sentences)
     )
-    monkeypatch.setattr(passages, "MAX_TEXT", 60)
+    monkeypatch.setattr(passages, "MAX_PLAIN", 60)
     monkeypatch.setattr(passages.Splitter, "_knows_texts", True)
     tagger = Tagger(sample, model)
     whole = tagger.tag(text)
