@@ -42,7 +42,7 @@ def check_outputs(
 def _beside(path: Path, sources: Iterable[Source]) -> bool:
     """Whether it is where a reader would have found a key that nobody named."""
     folders = {Path(source.path).parent.resolve() for source in sources if source.format in _KEYED}
-    return path.is_file() and path.suffix != ".html" and path.parent.resolve() in folders
+    return path.is_file() and ".htm" not in path.suffix and path.parent.resolve() in folders
 
 
 def _is_gold_key(path: Path, corpus: Corpus) -> bool:

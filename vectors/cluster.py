@@ -1,7 +1,8 @@
 """joblib's Dask back end, made to fail with a message where it would wait for ever."""
 
+import logging
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
@@ -22,7 +23,7 @@ def connect(address: str) -> Iterator[DaskDistributedBackend]:
     except (OSError, ValueError) as error:
         hint = "start one with `dask scheduler`, and give its address as tcp://HOST:8786"
         raise SensedexError(f"no Dask scheduler answers at {address} ({error}); {hint}") from None
-    with client:
+    with _without_tracebacks(), client:
         try:
             client.wait_for_workers(1, _PATIENCE)
         except TimeoutError:
@@ -32,6 +33,17 @@ def connect(address: str) -> Iterator[DaskDistributedBackend]:
             if theirs != VERSION and not isinstance(theirs, OSError):  # or it has just left
                 raise SensedexError(f"the worker at {worker} needs sensedex {VERSION} installed")
         yield _Backend(client=client)
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """The client logs several when it loses its scheduler, which one line reports better."""
+    logger = logging.getLogger("distributed.client")
+    earlier, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = earlier
 
 
 class _Backend(DaskDistributedBackend):
@@ -49,6 +61,6 @@ class _Backend(DaskDistributedBackend):
         failure = out.exception() or out.result()
         if isinstance(failure, KilledWorker):
             raise SensedexError("every worker that took a job died; give the workers more memory")
-        if isinstance(failure, BaseException):
-            raise SensedexError(f"the cluster gave up a job ({failure}); is its scheduler running?")
+        if isinstance(failure, CancelledError):
+            raise SensedexError("the cluster gave up a job; is its scheduler still running?")
         return super().retrieve_result_callback(out.result())

@@ -53,8 +53,9 @@ def test_a_worker_that_cannot_open_the_index_says_so(sample, sample_test, cluste
     workers = Workers(scheduler=cluster.scheduler_address)
     bench = Bench.of(index, read_corpus(sample_test, language="en"), workers=workers)
     shutil.rmtree(index.path)
-    with pytest.raises(SensedexError, match="moved"):
+    with pytest.raises(SensedexError, match="moved") as caught:
         bench.evaluate(["tfidf"])
+    assert "scheduler" not in str(caught.value)
 
 
 def test_a_worker_killed_in_mid_run_loses_nothing(sample, cluster, tmp_path):
