@@ -209,7 +209,7 @@ def _examples(view: View, asked: Corpus, limit: int) -> list[Example]:
     products = theirs.value * vector[places[len(ours.key) :]]
     cosines = np.minimum(np.bincount(owners(theirs.start), products), 1).round(4)
     nearest = np.argsort(-cosines, kind="stable")[: limit or None]
-    return [_example(corpus, targets[i], float(cosines[i])) for i in nearest]
+    return [_example(corpus, int(targets[i]), float(cosines[i])) for i in nearest]
 
 
 def _features(view: View, corpus: Corpus) -> Features:

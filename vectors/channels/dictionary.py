@@ -64,6 +64,10 @@ def dictionary(view: View) -> Mapping[str, Any]:
     return found
 
 
+def square_roots(matrix: csr_array) -> csr_array:
+    return with_values(matrix, np.sqrt(matrix.data))
+
+
 def sparse(arrays: Mapping[str, Any], name: str) -> csr_array:
     parts = tuple(arrays[f"{name}.{part}"] for part in ("values", "columns", "start"))
     return csr_array(parts, tuple(arrays[f"{name}.shape"]))
@@ -142,9 +146,10 @@ class _Derivation:
             own, shape = terms.ids[1:][ids], (len(self.synsets), len(terms.values))
             kept = own > 0
             cells = (owners(start)[kept], own[kept])
-            return csr_array((np.ones(kept.sum(), np.float32), cells), shape).sqrt()
+            return square_roots(csr_array((np.ones(kept.sum(), np.float32), cells), shape))
 
         own = counts(*self.definitions) + 0.7 * counts(*self.examples) + 1.5 * counts(*self.lemmas)
+        own = csr_array(own)
         uses = np.bincount(own.indices, minlength=len(terms.values))
         rarity = np.log(1 + len(self.synsets) / (uses + 5)).astype(np.float32)
         own = unit_rows(with_values(own, own.data * rarity[own.indices]))
@@ -159,7 +164,7 @@ class _Derivation:
             "rarity": rarity,
             "term vectors": directions.astype(np.float16),
             "synset vectors": unit_rows(vectors - vectors.mean(0)).astype(np.float16),
-            **_packed("signatures", unit_rows(signatures.sqrt())),
+            **_packed("signatures", unit_rows(square_roots(signatures))),
             **_packed("traits", self._traits(own)),
         }
 

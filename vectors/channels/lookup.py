@@ -13,7 +13,7 @@ def readings(contexts: Contexts) -> Array:
     """For each distinct plain form, the hashes of its `Reading`."""
     rows = contexts.shared(_form_rows)
     found = dictionary(contexts.view)["form readings"][rows]
-    unknown = [contexts.plain.values[i] for i in np.flatnonzero(rows < 0)]
+    unknown = [contexts.plain.values[i] for i in np.flatnonzero(rows < 0).tolist()]
     fields = hashes(chain.from_iterable(map(function_reading, unknown)))
     found[rows < 0] = fields.reshape(-1, len(Reading._fields))
     return found

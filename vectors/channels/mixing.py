@@ -8,8 +8,10 @@ from ...indexer.ragged import Array, offsets, owners, pick
 from ..batch import Batch
 from .channel import Examples
 
+_FEWEST = 40  # with fewer, holding an example out mostly teaches that its sense has become rarer
 _PULL = 10.0  # about as many examples as the defaults are worth
-_RARE_SENSES = -0.35
+_RARE_SENSES = -0.35  # new text has fewer of a WordNet corpus's frequent senses than it has itself
+_GATES = 3
 
 
 def gates(batch: Batch) -> Array:
@@ -37,20 +39,24 @@ def fit_weights(
         sizes.append(batch.sizes[targets])
         counts = batch.total(test.gold * batch.count)[rows]
         emphasis.append((counts + 1) ** (_RARE_SENSES if test.view.wordnet else 0))
-    start = np.zeros((len(defaults), 3))
+    start = np.zeros((len(defaults), _GATES))
     start[:, 0] = defaults
-    if not sum(map(len, gold)):
+    if sum(map(len, sizes)) < _FEWEST:
         return start
     design = np.concatenate(columns).reshape(-1, start.size)
     runs, wanted, counted = offsets(np.concatenate(sizes)), *map(np.concatenate, (gold, emphasis))
-    return _regress(design, runs, wanted, counted / counted.mean(), start.ravel()).reshape(-1, 3)
+    return _regress(design, runs, wanted, counted / counted.mean(), start.ravel()).reshape(
+        start.shape
+    )
 
 
 def _regress(design: Array, start: Array, gold: Array, emphasis: Array, defaults: Array) -> Array:
     """Newton's method, with steps halved until they help."""
     target, first = owners(start), start[:-1]
     design = design - (np.add.reduceat(design, first) / np.diff(start)[:, None])[target]
-    pull = _PULL * (np.mean(design**2, 0).reshape(-1, 3)[:, 0].repeat(3) + 1e-6)
+    # The pull is in the units of each column: of its spread, and of its default weight.
+    spreads, sizes = np.mean(design**2, 0)[::_GATES], np.abs(defaults[::_GATES]) + 0.3
+    pull = (_PULL * spreads + (1 + 3000 / len(first)) / sizes**2).repeat(_GATES)
 
     def loss(weights: Array) -> tuple[float, Array]:
         logits = design @ weights

@@ -25,7 +25,7 @@ class Prior(Channel):
 
 
 class WordNetPrior(Prior):
-    """The same with WordNet's own counts and order, and how much WordNet has to say of the sense."""
+    """The same with WordNet's own counts and order, and how much it has to say of the sense."""
 
     weights = (0.5, 0.0, 0.2, 0.1, 0.0, 0.7)
 
@@ -56,7 +56,7 @@ class WordNetPrior(Prior):
         return [self.score(learnt, trial.test) * [1, 1, 1, 1, 1, 0] for trial in trials]
 
     def _further(self) -> Arrays:
-        """What WordNet counts beyond the whole corpus, which may be the very one that it counted."""
+        """What WordNet counts beyond the whole corpus, which may be the one that it counted."""
         arrays, inventory = dictionary(self.view), self.view.inventory
         keys = find(arrays["keys"], hashes(inventory.labels))
         counted = np.bincount(keys[keys >= 0], inventory.counts[keys >= 0], len(arrays["keys"]))

@@ -21,13 +21,13 @@ from ..view import View
 
 T = TypeVar("T")
 
-REVISION = 3
+REVISION = 4
 """Part of the key of all that the channels cache."""
 
 _pieces = re.compile(r"[^\s_]+").findall
 _is_word = re.compile(r"[^\W_]").search
 _DIGITS = re.compile(r"\d+")
-_SPELLINGS = dict.fromkeys(("``", "''", "“", "”", "„", "«", "»"), '"')
+_SPELLINGS: dict[str, str] = dict.fromkeys(("``", "''", "“", "”", "„", "«", "»"), '"')
 _SPELLINGS |= dict.fromkeys(("--", "–", "—"), "-") | {"-lrb-": "(", "-rrb-": ")", "`": "'"}
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
