@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -16,15 +15,15 @@ from ..indexer.feedback import log
 from ..indexer.version import VERSION
 from .output import printable
 
-COMMANDS = {
-    "Start": ["demo", "fetch", "index", "info", "split"],
-    "Query": ["stats", "search", "collocations", "senses", "similar", "export", "wordnet"],
-    "Evaluate": ["evaluate", "score", "tune", "curve", "experiment"],
-    "Apply": ["tag", "explain", "serve"],
-}
+COMMANDS = (
+    *("demo", "fetch", "index", "info", "split"),
+    *("stats", "search", "collocations", "senses", "similar", "export", "wordnet"),
+    *("evaluate", "score", "tune", "curve", "experiment"),
+    *("tag", "explain", "serve"),
+)
 
 
-def make_app(wanted: str | None = None) -> typer.Typer:
+def make_app(wanted: str = "") -> typer.Typer:
     """The application, with only the `wanted` command if that is one, so that it starts sooner."""
     app = typer.Typer(
         name="sensedex",
@@ -34,11 +33,8 @@ def make_app(wanted: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_root)
-    names = [name for group in COMMANDS.values() for name in group]
-    for name in [wanted] if wanted in names else names:
-        if find_spec(f"{__package__}.commands.{name}"):
-            module = import_module(f".commands.{name}", __package__)
-            app.command(name)(getattr(module, str(name)))
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command(name)(getattr(import_module(f".commands.{name}", __package__), name))
     return app
 
 
@@ -59,7 +55,9 @@ def _root(
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(*map(printable, record.getMessage().split("\n")), sep="\n", file=sys.stderr)
+        wipe_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        lines = map(printable, record.getMessage().split("\n"))
+        print(wipe_bar + "\n".join(lines), file=sys.stderr)
 
 
 def run(arguments: list[str]) -> int:
@@ -69,7 +67,7 @@ def run(arguments: list[str]) -> int:
     log.setLevel(logging.INFO)
     try:
         try:
-            make_app(arguments[0] if arguments else None)(arguments, prog_name="sensedex")
+            make_app(arguments[0] if arguments else "")(arguments, prog_name="sensedex")
         finally:
             sys.stdout.flush()
     except SystemExit as stop:

@@ -56,7 +56,7 @@ def set_up(
     if given["as_json"] and given["as_csv"]:
         raise SensedexError("choose one of --json and --csv")
     workers = Workers(given["jobs"], given["scheduler"])
-    view = IndexView(Index(given["index"], given["wordnet"] and given["wordnet"].absolute()))
+    view = IndexView(Index(given["index"], given["wordnet"]))
     names = ("format", "encoding", "key", "columns", "sense_key")
     language = given.get("language") or view.analyzer.language
     how = reading(**{name: given[name] for name in names}, language=language)

@@ -5,5 +5,16 @@ from .corpus import Corpus, Sense
 from .errors import SensedexError
 from .index import Index
 from .readers import read_chunks, read_corpus
+from .wordnet import WordNet, find_wordnet
 
-__all__ = ["Analyzer", "Corpus", "Index", "Sense", "SensedexError", "read_chunks", "read_corpus"]
+__all__ = [
+    "Analyzer",
+    "Corpus",
+    "Index",
+    "Sense",
+    "SensedexError",
+    "WordNet",
+    "find_wordnet",
+    "read_chunks",
+    "read_corpus",
+]

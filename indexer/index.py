@@ -54,7 +54,7 @@ class Index:
     def __init__(self, path: PathName, wordnet: PathName | None = None) -> None:
         """Open the index at a path, or by a bare name under `indexes/`."""
         self.path = locate(path)
-        self._given_wordnet = wordnet
+        self._given_wordnet = wordnet and Path(wordnet).expanduser().absolute()
         manifest = read_manifest(self.path)
         while True:
             failure = None

@@ -3,6 +3,8 @@
 from .batch import Batch
 from .disambiguator import Disambiguator, fit
 from .model import Model
+from .space import Space
+from .tagging import Tag, Tagger, tag
 from .view import View
 
-__all__ = ["Batch", "Disambiguator", "Model", "View", "fit"]
+__all__ = ["Batch", "Disambiguator", "Model", "Space", "Tag", "Tagger", "View", "fit", "tag"]

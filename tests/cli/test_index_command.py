@@ -99,7 +99,7 @@ def test_a_full_standard_output_is_an_error(cli):
 
 def test_version_help_and_completion(cli):
     assert cli("--version").out.startswith("sensedex 0.")
-    for name in (name for group in COMMANDS.values() for name in group):
+    for name in COMMANDS:
         assert f"sensedex {name}" in cli(name, "--help").out.partition("Example")[2]
     asking = {"_SENSEDEX_COMPLETE": "complete_bash", "COMP_WORDS": "sensedex ev", "COMP_CWORD": "1"}
     done = subprocess.run([SENSEDEX], env=os.environ | asking, capture_output=True, text=True)
