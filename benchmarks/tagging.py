@@ -77,7 +77,8 @@ def main():
         tag = ["tag", index, "--json", *(["--model", arguments.model] if arguments.model else [])]
         if not arguments.index:
             sensedex("index", DATA / "semcor", "-o", index, "--wordnet", DATA / "wordnet-3.0")
-            report("tag, first use on SemCor", sensedex(*tag, stdin=SENTENCE))
+            first = sensedex(*tag, stdin=SENTENCE)
+            report(f"tag, first use on SemCor ({first.cpu_seconds:.0f} s of CPU)", first)
         others, their_rate = {}, None
         if subprocess.run([arguments.pywsd, "-c", HAS_PYWSD], check=False).returncode:
             print("pywsd is not installed, so it is left out")

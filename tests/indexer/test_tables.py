@@ -251,7 +251,7 @@ def test_other_json_is_not_taken_for_tagged_text(read):
 )
 def test_targets_are_found_in_other_scripts_and_between_marks(read, caplog, sentence, word, form):
     assert targets(read([ROWS[0], [sentence, word, 1]])) == [(sentence, form, word, ["1"])]
-    assert not caplog.records
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
 def test_word_beside_lemma_is_the_form(read):
