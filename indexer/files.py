@@ -51,7 +51,7 @@ def read_lines(path: PathName, encoding: str | None = None) -> Iterator[str]:
 def decode_lines(
     file: BinaryIO, name: PathName, encoding: str | None = None, newline: str | None = None
 ) -> Iterator[str]:
-    """The lines of an open file. `newline` is as for `open`."""
+    """The lines of an open file. `newline` is as for `open`: "" keeps every character's offset."""
     encoding = encoding or "UTF-8"
     try:
         # Bad bytes come through as surrogates, so that the error can give their line.
@@ -67,7 +67,7 @@ def decode_lines(
             if "\0" in line:
                 raise UnicodeError
             line.encode()
-            yield line.removeprefix("\ufeff")
+            yield line.removeprefix("\ufeff") if number == 1 or newline is None else line
     except UnicodeError:
         hint = 'pass --encoding (Czech files are often cp1250, Windows "Unicode" is utf-16)'
         raise InputError(name, max(number, 1), f"not valid {encoding}; {hint}") from None

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..indexer.columns import Column
 from ..indexer.corpus import Corpus
+from ..indexer.lemmatise import bare_word, word_part_of_speech
 from ..indexer.ragged import Array, offsets, owners, pick
 from ..indexer.sensekeys import key_word
 from .view import View
@@ -110,8 +111,11 @@ def _words(view: View, corpus: Corpus, morphology: bool) -> Column:
         for spelling in filter(None, spellings):
             if senses_of(spelling) or (wordnet and wordnet.keys(spelling)):
                 return spelling
-            if wordnet and (readings := wordnet.readings(spelling, morphology)):
-                return readings[0]
+            if wordnet:  # a lexical sample spells its words `line-n`
+                pos = word_part_of_speech(spelling)
+                readings = wordnet.readings(bare_word(spelling), morphology)
+                if word := next((word for word in readings if word.endswith(pos)), None):
+                    return word
         return ""
 
     words = corpus.target_word.map(lambda word: reading(word) or word)

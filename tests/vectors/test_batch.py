@@ -1,0 +1,15 @@
+import pytest
+
+from sensedex.indexer.builder import CorpusBuilder
+from sensedex.indexer.corpus import Source
+from sensedex.vectors import fit
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [("line-n", "line.n"), ("line-v", "line.v"), ("Banks", "bank.n"), ("", "line.n"), ("qx", "qx")],
+)
+def test_a_word_from_another_kind_of_file_finds_its_wordnet_entry(semcor, given, expected):
+    builder = CorpusBuilder(Source("typed", "table"))
+    builder.target(builder.sentence(1, ["lines"]), given)
+    assert list(fit("mfs", semcor).batch(builder.flush()).corpus.target_word) == [expected]
