@@ -11,9 +11,10 @@ from obvious import inline
 from sensedex.evaluate.evaluation import evaluate
 from sensedex.indexer import Index, read_corpus
 from sensedex.indexer.columns import Column
+from sensedex.indexer.corpus import concatenate
 from sensedex.vectors import fit
 from sensedex.vectors.channels.channel import Channel
-from sensedex.vectors.channels.senses import Contrast
+from sensedex.vectors.channels.senses import Collocations
 from sensedex.vectors.tagging import Tagger
 from sensedex.vectors.view import MemoryView
 
@@ -83,6 +84,18 @@ def test_the_context_decides_even_for_a_sense_that_semcor_lacks(english, text, w
     assert [tag.synset for tag in Tagger(english).tag(text, words=word)] == [synset]
 
 
+@pytest.mark.parametrize("text", ["bank", "_ bank _", "🙂 bank 🙂", "qqq zzz bank", "the be of"])
+def test_a_context_without_a_known_word_still_gets_an_answer(english, text):
+    assert all(0 < tag.confidence < 1 for tag in Tagger(english).tag(text))
+
+
+def test_senses_of_a_users_own_are_learnt_beside_wordnets(english, data):
+    own = inline("a zorb-1 rolls downhill\nthe zorb-2 sings at night\n" * 2)
+    corpus = concatenate([read_corpus(data / "semcor-xml/br-a01.xml"), own])
+    fitted = fit("blend", MemoryView(corpus, wordnet=english.view.wordnet))
+    assert list(fitted.rank(inline("zorb-1 sings\nzorb-2 rolls")).answers) == ["zorb-2", "zorb-1"]
+
+
 def test_punctuation_is_passed_over_where_training_had_none():
     fitted = fit("blend", MemoryView(inline("river bank-1 mud\nmoney bank-2 loan\nthe bank-2")))
     plain, marked = (fitted.rank(inline(text)) for text in ("river bank-1", "river , bank-1 ."))
@@ -120,7 +133,7 @@ def test_a_further_channel_joins_without_the_others_being_learnt_again(
 
     index = Index.build(train, tmp_path / "index")
     plain = fit("blend", index).rank(unseen)
-    monkeypatch.setattr(Contrast, "learn", None)
+    monkeypatch.setattr(Collocations, "learn", None)
     np.testing.assert_array_equal(fit("blend", index.path).rank(unseen).scores, plain.scores)
     module = SimpleNamespace(encoder_channels=lambda *_: ([Rarest()], ["key"]))
     monkeypatch.setitem(sys.modules, "sensedex.vectors.encoder.channel", module)

@@ -18,7 +18,7 @@ from sensedex.vectors.channels.dictionary import dictionary, sparse
 from sensedex.vectors.channels.discourse import Discourse
 from sensedex.vectors.channels.gloss import Gloss, Overlap
 from sensedex.vectors.channels.mixing import fit_weights, shares
-from sensedex.vectors.channels.senses import Collocations, Contrast, Topic
+from sensedex.vectors.channels.senses import Collocations, Topic
 from sensedex.vectors.channels.text import find
 from sensedex.vectors.view import IndexView, MemoryView
 
@@ -60,10 +60,9 @@ def test_a_window_stays_in_its_passage_and_leaves_out_the_target(texts, reach):
         assert distance[cells].tolist() == [*range(len(before), 0, -1), *range(1, len(after) + 1)]
 
 
-@pytest.mark.parametrize("channel", [Collocations(), Topic()], ids=lambda channel: channel.name)
 @given(texts)
-def test_a_centroid_is_the_damped_sum_of_its_examples(channel, texts):
-    examples = examples_of(corpus_of(texts))
+def test_a_centroid_is_the_damped_sum_of_its_examples(texts):
+    examples, channel = examples_of(corpus_of(texts)), Topic()
     batch, sums = examples.batch, defaultdict(Counter)
     for row in np.flatnonzero(examples.gold):
         sums[batch.sense[row]].update(vector(channel, examples, batch.target[row]))
@@ -75,9 +74,9 @@ def test_a_centroid_is_the_damped_sum_of_its_examples(channel, texts):
         assert scores[row] == pytest.approx(cosine, abs=5e-3)
 
 
-def test_contrast_finds_the_optimum_that_scipy_does(sample):
+def test_collocations_find_the_optimum_that_scipy_does(sample):
     bank = sample.select_targets(np.flatnonzero(sample.target_word.apply("bank".__eq__, bool)))
-    examples, channel = examples_of(bank), Contrast()
+    examples, channel = examples_of(bank), Collocations()
     batch = examples.batch
     vectors = [vector(channel, examples, target) for target in batch.target]
     pairs = {(batch.sense[r], key) for r in np.flatnonzero(examples.gold) for key in vectors[r]}

@@ -31,6 +31,11 @@ class Examples(Contexts):
         self.gold = gold / np.maximum(self.batch.total(gold), 1)
         """For each candidate, its share of the right answer."""
 
+    @cached_property
+    def answerable(self) -> Array:
+        """The targets that have a choice of senses, with a right one among them."""
+        return self.ambiguous[self.batch.total(self.gold)[self.batch.start[self.ambiguous]] > 0]
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:

@@ -31,8 +31,7 @@ def fit_weights(
     """A weight for each column of scores and each gate, from held-out examples."""
     columns, gold, sizes, emphasis = [], [], [], []
     for own, test in zip(scores, tests, strict=False):
-        batch = test.batch
-        targets = test.ambiguous[batch.total(test.gold)[batch.start[test.ambiguous]] > 0]
+        batch, targets = test.batch, test.answerable
         rows, _ = pick(batch.start, targets)
         columns.append(own[rows, :, None] * gates(batch)[rows, None, :])
         gold.append(test.gold[rows])

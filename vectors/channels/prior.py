@@ -27,7 +27,7 @@ class Prior(Channel):
 class WordNetPrior(Prior):
     """The same with WordNet's own counts and order, and how much it has to say of the sense."""
 
-    weights = (0.5, 0.0, 0.2, 0.1, 0.0, 0.7)
+    weights = (0.5, 0.0, 0.2, 0.1, 0.0, 0.5)
 
     def __init__(self, view: View) -> None:
         self.view = view

@@ -13,6 +13,7 @@ from .features import bag, collocations, joined, unit
 from .text import Contexts, Features, find
 
 _BLOCK = 8_000  # targets learnt from at once, which is as many as the processor's cache holds
+_MOST_EXAMPLES = 20_000  # of one sense
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,15 @@ class SenseVectors(Channel):
     @abstractmethod
     def features(self, contexts: Contexts, targets: Array) -> Features: ...
 
+    @abstractmethod
     def values(self, block: Block) -> Array:
-        """A value for each cell of `block.sums`. By default, the centroid at length 1."""
-        sums = block.sums
-        sense = block.word[owners(sums.indptr)] * (sums.indices.max() + 1) + sums.indices
-        damped = sums.data**0.75
-        return damped / np.sqrt(np.bincount(sense, damped**2))[sense]
+        """A value for each cell of `block.sums`."""
 
     def learn(self, examples: Examples) -> Arrays:
         batch, words = examples.batch, examples.shared(_words)
-        targets = examples.ambiguous
-        targets = targets[batch.total(examples.gold)[batch.start[targets]] > 0]
+        targets = examples.answerable
+        counts = batch.total(examples.gold * batch.count)[batch.start[targets]]
+        targets = targets[np.random.default_rng(0).random(len(targets)) * counts < _MOST_EXAMPLES]
         targets = targets[np.argsort(words[targets], kind="stable")]
         word_start = np.flatnonzero(np.diff(words[targets], prepend=-1, append=-1))
         empty = (np.zeros(0, kind) for kind in (np.int64, np.int32, np.int32, np.float32))
@@ -94,20 +93,9 @@ class SenseVectors(Channel):
             cells, start = spans(*ends)
             feature = hits[owners(start)]
             rows = batch.start[targets][owners(features.start)[feature]] + learnt["places"][cells]
-            np.add.at(
-                scores, rows, (features.value[feature] * learnt["values"][cells]).astype(float)
-            )
+            products = features.value[feature] * learnt["values"][cells]
+            np.add.at(scores, rows, products.astype(float))
         return scores[:, None]
-
-
-class Collocations(SenseVectors):
-    """The cosine of the words at fixed offsets with the sense's centroid."""
-
-    name = "collocations"
-    weights = (2.0,)
-
-    def features(self, contexts: Contexts, targets: Array) -> Features:
-        return unit(collocations(contexts, targets))
 
 
 class Topic(SenseVectors):
@@ -119,13 +107,21 @@ class Topic(SenseVectors):
     def features(self, contexts: Contexts, targets: Array) -> Features:
         return unit(bag(contexts, targets))
 
+    def values(self, block: Block) -> Array:
+        sums = block.sums
+        sense = block.word[owners(sums.indptr)] * (sums.indices.max() + 1) + sums.indices
+        damped = sums.data**0.75
+        return damped / np.sqrt(np.bincount(sense, damped**2))[sense]
 
-class Contrast(SenseVectors):
-    """Sense vectors refined to tell a word's senses apart, by logistic regression."""
 
-    name = "contrast"
+class Collocations(SenseVectors):
+    """The words at fixed places and those around, weighted to tell a word's senses apart.
+
+    The weights are those of a logistic regression with an L2 penalty of 1.
+    """
+
+    name = "collocations"
     weights = (1.0,)
-    penalty = 1.0
 
     def features(self, contexts: Contexts, targets: Array) -> Features:
         wide = bag(contexts, targets)
@@ -146,7 +142,7 @@ class Contrast(SenseVectors):
         for _ in range(min(15 + int(block.count.max() ** 0.5), 60)):
             odds = np.exp(np.clip(design @ weights + prior, -40, 40))
             errors = odds / np.add.reduceat(odds, block.start[:-1])[example] - block.gold
-            slope = back @ errors + self.penalty * weights
+            slope = back @ errors + weights
             squares += slope * slope
             speed *= 0.7
             speed += slope / np.sqrt(squares)

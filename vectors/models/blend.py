@@ -18,7 +18,7 @@ from ..channels.gloss import Gloss, Overlap
 from ..channels.latent import Latent
 from ..channels.mixing import fit_weights, shares
 from ..channels.prior import Prior, WordNetPrior
-from ..channels.senses import Collocations, Contrast, Topic
+from ..channels.senses import Collocations, Topic
 from ..channels.text import REVISION, Contexts
 from ..model import Model
 from ..view import View
@@ -47,10 +47,11 @@ class Blend(Model):
 
     def stages(self, view: View) -> list[list[Channel]]:
         """The channels that judge each target by itself, and then one that builds on them."""
-        corpus = [Collocations(), Topic(), Latent(), Contrast()]
         if view.wordnet is None:
-            return [[Prior(), *corpus], [Discourse()]]
-        return [[WordNetPrior(view), *corpus, Gloss(), Overlap(), Classes()], [Discourse()]]
+            return [[Prior(), Collocations(), Topic(), Latent()], [Discourse()]]
+        # Beside the glosses, `Topic` has nothing to add.
+        first = [WordNetPrior(view), Collocations(), Latent(), Gloss(), Overlap(), Classes()]
+        return [first, [Discourse()]]
 
     def shares(self, batch: Batch) -> dict[str, Array]:
         """What each channel adds to each candidate's score."""
