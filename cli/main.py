@@ -1,5 +1,6 @@
 """The `sensedex` command: finds the commands, and turns errors into one line."""
 
+import gc
 import io
 import logging
 import os
@@ -88,6 +89,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # By default OpenBLAS's idle threads spin for 2^26 cycles, from the moment NumPy is imported.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    gc.set_threshold(100_000)  # imports and readers make many objects, and next to no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -99,4 +103,5 @@ def main() -> None:
         status = 130
     # Whatever could not be written is dropped here, or Python would try again and complain.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()  # so that leaving does not go through every object of every library
     sys.exit(status)
