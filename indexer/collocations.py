@@ -54,7 +54,7 @@ class Collocation:
 def collocations(index: Index, query: str, **settings: Any) -> list[Collocation]:
     """The collocates of a term, a sense or any query. `settings` are those of `Association`."""
     how = Association(**settings)
-    hits, notes = find_hits(index, query)
+    hits, notes, _ = find_hits(index, query)
     if not len(hits.first):
         raise SensedexError("; ".join(notes) or f"{query!r} has no hits, and so no collocations")
     for note in notes:

@@ -45,24 +45,45 @@ class Slot:
         return bool(len(self.terms) or len(self.senses) or len(self.forms))
 
 
-def find_hits(index: Index, query: str) -> tuple[Hits, list[str]]:
-    """A query's hits, and notes on what in it was unknown or could be read in two ways."""
+class Found(NamedTuple):
+    hits: Hits
+    notes: list[str]
+    """What in the query was unknown, or could be read in two ways."""
+    totals: tuple[int, int] | None = None
+    """If these are only the first hits: how many there are in all, and in how many sentences."""
+
+
+def find_hits(index: Index, query: str, enough: int = 0) -> Found:
+    """A query's hits. For a lone term, whose totals the index has, the first `enough` will do."""
     parsed = Phrase((query.strip(),)) if _is_label(index, query.strip()) else parse(query)
     finder = _Finder(index)
-    hits = finder.hits(parsed)
+    if not isinstance(parsed, Phrase):
+        hits = finder.hits(parsed)
+    else:
+        slots = finder.phrase(parsed.words)
+        if enough and (totals := _totals(index, slots)) and totals[1] > enough:
+            return Found(slot_hits(index, slots, enough), finder.notes, totals)
+        hits = slot_hits(index, slots)
     if not len(hits.first):
         finder.notes += [hint for habit, hint in _HABITS.items() if re.search(habit, query)]
-    return hits, finder.notes
+    return Found(hits, finder.notes)
 
 
-def slot_hits(index: Index, slots: list[Slot]) -> Hits:
-    """The runs of tokens, inside a sentence, that fill these slots in turn."""
+def _totals(index: Index, slots: list[Slot]) -> tuple[int, int] | None:
+    if [(len(slot.terms), len(slot.senses), len(slot.forms)) for slot in slots] != [(1, 0, 0)]:
+        return None
+    occurrences, sentences = index.sentences.terms.frequencies(slots[0].terms)
+    return occurrences.item(), sentences.item()
+
+
+def slot_hits(index: Index, slots: list[Slot], most: int | None = None) -> Hits:
+    """The runs of tokens that fill these slots in turn, in the first `most` likely sentences."""
     if not all(slots):
         return Hits(_NONE, _NONE, _NONE)
     bounds = index.corpus.sentence_start
     posted = [_sentences(index, slot) for slot in slots if not len(slot.forms)]
     every = posted or [np.arange(index.corpus.sentences)]
-    sentences = reduce(lambda one, other: one[np.isin(one, other)], every)
+    sentences = reduce(lambda one, other: one[np.isin(one, other)], every)[:most]
     first, start = pick(bounds, sentences)
     sentence = sentences[owners(start)]
     hits = Hits(sentence, first, first)
@@ -129,7 +150,7 @@ class _Finder:
 
     def hits(self, query: Query) -> Hits:
         if isinstance(query, Phrase):
-            return slot_hits(self.index, self._phrase(query.words))
+            return slot_hits(self.index, self.phrase(query.words))
         if isinstance(query, Either):
             return _union([self.hits(option) for option in dict.fromkeys(query.options)])
         hits = self.hits(query.wanted[0])
@@ -138,7 +159,7 @@ class _Finder:
                 hits = hits.take(np.isin(hits.sentence, self.hits(other).sentence, invert=invert))
         return hits
 
-    def _phrase(self, words: tuple[str, ...]) -> list[Slot]:
+    def phrase(self, words: tuple[str, ...]) -> list[Slot]:
         if len(words) > 1:
             text = " ".join(words)
             if "#" in text and find_items(self.index, text):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .sensekeys import key_word, normalise_key
@@ -52,12 +53,16 @@ def suggestions(wordnet: WordNet, query: str, limit: int = 5) -> list[str]:
     """The lemmas that are spelt most like a query."""
     from rapidfuzz import distance, process
 
-    lemmas = list(dict.fromkeys(word[:-2].replace("_", " ") for word in wordnet.words()))
     scorer = distance.OSA.normalized_similarity
     found = process.extract(
-        query.lower()[:100], lemmas, scorer=scorer, limit=limit, score_cutoff=0.7
+        query.lower()[:100], _lemmas(wordnet), scorer=scorer, limit=limit, score_cutoff=0.7
     )
     return [lemma for lemma, _, _ in found]
+
+
+@lru_cache(1)
+def _lemmas(wordnet: WordNet) -> list[str]:
+    return list(dict.fromkeys(word[:-2].replace("_", " ") for word in wordnet.words()))
 
 
 def _keys(wordnet: WordNet, query: str) -> list[str]:

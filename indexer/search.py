@@ -1,7 +1,8 @@
 """Concordances: the hits of a query, filtered, sorted and cut into lines."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 from unicodedata import normalize
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from .columns import Column
 from .errors import SensedexError
-from .hits import Hits, find_hits
+from .hits import Found, Hits, find_hits
 from .index import Index
 from .items import sense_named, why_unknown
 from .ragged import Array, owners, pick, spans
@@ -81,13 +82,17 @@ class Concordance:
     sentences: int
     """The sentences that they are in."""
     per_million: float
-    senses: dict[str, int]
-    """The hits with each of the commonest senses, before the filter by sense."""
     offset: int
     """How many lines the earlier pages have."""
     pages: int
     notes: list[str]
     """What in the query was unknown, or could be read in two ways."""
+    _count_senses: Callable[[], dict[str, int]] = field(repr=False, compare=False)
+
+    @cached_property
+    def senses(self) -> dict[str, int]:
+        """The hits with each of the commonest senses, before the filter by sense."""
+        return self._count_senses()
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self.lines)
@@ -96,13 +101,13 @@ class Concordance:
 def search(index: Index, query: str, **settings: Any) -> Concordance:
     """A page of a query's concordance. `settings` are those of `Page`."""
     page = Page(**settings)
-    hits, notes = find_hits(index, query)
-    hit, _, senses = senses_in(index, hits.first, hits.end)
-    counts = np.bincount(senses)
-    commonest = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 50)]
+    enough = 0 if page.sense or page.sample or page.sort else page.page * page.limit
+    found = find_hits(index, query, enough)
+    hits, notes, totals = found
     if page.sense:
+        hit, _, senses = senses_in(index, hits.first, hits.end)
         hits = hits.take(distinct(hit[np.isin(senses, _senses(index, page.sense))]))
-    total, sentences = len(hits.first), len(distinct(hits.sentence))
+    total, sentences = totals or (len(hits.first), len(distinct(hits.sentence)))
     if 0 < page.sample < total:
         drawn = np.random.default_rng(page.seed).choice(total, page.sample, replace=False)
         hits = hits.take(np.sort(drawn))
@@ -115,11 +120,18 @@ def search(index: Index, query: str, **settings: Any) -> Concordance:
         total,
         sentences,
         total * 1e6 / index.tokens,
-        {index.inventory.names[sense]: int(counts[sense]) for sense in map(int, commonest)},
         offset,
-        -(len(hits.first) // -size),
+        -(min(page.sample or total, total) // -size),
         notes,
+        partial(_count_senses, index, query, found),
     )
+
+
+def _count_senses(index: Index, query: str, found: Found) -> dict[str, int]:
+    hits = (find_hits(index, query) if found.totals else found).hits
+    counts = np.bincount(senses_in(index, hits.first, hits.end)[2])
+    commonest = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 50)]
+    return {index.inventory.names[sense]: int(counts[sense]) for sense in map(int, commonest)}
 
 
 def lines(index: Index, hits: Hits, context: int = 0) -> list[Line]:

@@ -12,7 +12,6 @@ from .index import Index
 from .items import Item, resolve, senses_named, words_of_term
 from .query import wildcard
 from .ragged import Array, batches, offsets, owners
-from .readers.senses import wordnet_word
 from .weights import entropy_weight, idf
 from .whoosh_reader import Postings
 
@@ -91,11 +90,11 @@ def frequency_list(
 
 
 def _item_stats(index: Index, item: Item) -> Stats:
-    segments = (index.sentences, index.documents)
+    segments = dict.fromkeys((index.sentences, index.documents))
     postings = [_merged(segment.field(item.field).postings_of(item.keys)) for segment in segments]
     senses = senses_named(index, item.name) if item.kind == "word" else []
     senses = _senses_of_term(index, item.name) if item.kind == "term" else senses
-    (row,) = _rows(index, item.kind, [item.name], postings[0], postings[1], [senses])
+    (row,) = _rows(index, item.kind, [item.name], postings[0], postings[-1], [senses])
     if item.kind != "sense":
         return row
     return replace(row, word=index.inventory.sense(index.inventory.find(item.name)).word)
@@ -109,6 +108,8 @@ def _senses_of_term(index: Index, term: str) -> list[int]:
 
 def _merged(postings: Postings) -> Postings:
     """The sum of all the rows."""
+    if len(postings.start) == 2:
+        return postings
     documents, place = np.unique(postings.documents, return_inverse=True)
     counts = np.bincount(place, postings.counts)
     return Postings(np.array([0, len(documents)]), documents, counts, postings.width)
@@ -182,4 +183,6 @@ def _tagged(index: Index, pos: str) -> Array:
 
 
 def _word_class(tag: str) -> str | None:
+    from .readers.senses import wordnet_word
+
     return _PRAGUE.get(tag[0]) if len(tag) == 15 else wordnet_word("word", tag)[-1:]

@@ -260,3 +260,11 @@ def test_a_line_tells_where_a_discontinuous_multiword_goes_on(build, tmp_path, c
 def test_stats_say_whose_sense_it_is(table, cli):
     assert table.stats("2").word == "it"
     assert "sense of it" in cli("stats", table.path, "2").out
+
+
+@pytest.mark.parametrize("term", ["v", "stat", "moravia"])
+def test_a_page_of_a_term_is_that_of_all_its_hits(pdt, term):
+    page, every = pdt.search(term, limit=3, page=2), pdt.search(term, limit=0, context=1)
+    assert [line.source for line in page] == [line.source for line in every][3:6]
+    assert (page.total, page.sentences, page.senses) == (every.total, every.sentences, every.senses)
+    assert page.pages == -(every.total // -3)
