@@ -139,4 +139,6 @@ def digest(sources: Iterable[Source]) -> str:
 
 def _shared_sentences(view: View, test: Corpus) -> Array:
     prints = fingerprints(test)
-    return np.flatnonzero(np.isin(prints, view.fingerprints) & (prints > 0))
+    known = np.sort(view.fingerprints)  # `np.isin` would hash them all first, ten times slower
+    found = np.searchsorted(known, prints, "right") > np.searchsorted(known, prints)
+    return np.flatnonzero(found & (prints > 0))

@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import checksum, map_file
 from .errors import DamagedError
-from .ragged import Array, spans
+from .ragged import Array, spans, strides
 
 _PAGE = 2**18
 
@@ -40,24 +40,32 @@ class CheckedFile:
     def records(self, layout: Any, places: Array) -> Array:
         """The record that starts at each of these byte offsets."""
         layout = np.dtype(layout)
+        self._check_spans(places, places + layout.itemsize)
+        return self._at(layout, places)
+
+    def runs(self, layout: Any, places: Array, lengths: Array, step: int = 0) -> Array:
+        """`lengths[i]` records from each of these byte offsets, in a row or `step` bytes apart."""
+        layout = np.dtype(layout)
+        step = step or layout.itemsize
+        if lengths.sum() > self.size:
+            raise DamagedError(self._path)
+        self._check_spans(places, places + lengths * step)
+        return self._at(layout, strides(places, lengths, step)[0])
+
+    def _at(self, layout: np.dtype[Any], places: Array) -> Array:
         if not len(places):
             return np.zeros(0, layout)
-        if places.min() < 0 or places.max() + layout.itemsize > self.size:
-            raise DamagedError(self._path)
-        if not self._checked.all():
-            wanted = np.zeros_like(self._checked)
-            wanted[places // _PAGE] = wanted[(places + layout.itemsize - 1) // _PAGE] = True
-            for page in np.flatnonzero(wanted & ~self._checked).tolist():
-                self._check_page(page)
         every = self.size - layout.itemsize + 1
         return np.ndarray(every, layout, self._data, strides=(1,))[places]
 
-    def runs(self, layout: Any, places: Array, lengths: Array) -> Array:
-        """`lengths[i]` records in a row from each of these byte offsets."""
-        if lengths.sum() > self.size:
+    def _check_spans(self, first: Array, end: Array) -> None:
+        if first.min(initial=0) < 0 or end.max(initial=0) > self.size or (end < first).any():
             raise DamagedError(self._path)
-        steps, _ = spans(np.zeros_like(lengths), lengths)
-        return self.records(layout, np.repeat(places, lengths) + steps * np.dtype(layout).itemsize)
+        if not self._checked.all():
+            wanted = np.zeros_like(self._checked)
+            wanted[spans(first // _PAGE, -(end // -_PAGE))[0]] = True
+            for page in np.flatnonzero(wanted & ~self._checked).tolist():
+                self._check_page(page)
 
     def _check_page(self, page: int) -> None:
         if not self._checked[page]:

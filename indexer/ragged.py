@@ -12,7 +12,8 @@ Array = NDArray[Any]
 
 def offsets(lengths: ArrayLike) -> Array:
     """Where runs of these lengths start, and then where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    start = np.concatenate([[0], lengths], dtype=np.int64, casting="unsafe")
+    return np.cumsum(start, out=start)
 
 
 def owners(start: Array) -> Array:
@@ -22,9 +23,15 @@ def owners(start: Array) -> Array:
 
 def spans(first: Array, end: Array) -> tuple[Array, Array]:
     """The ranges `first[i]:end[i]` one after another, and the offsets of each in the result."""
-    lengths = end - first
+    return strides(first, end - first, 1)
+
+
+def strides(first: Array, lengths: Array, step: int) -> tuple[Array, Array]:
+    """The same for `lengths[i]` numbers from `first[i]`, `step` apart."""
     start = offsets(lengths)
-    return np.arange(start[-1]) + np.repeat(first - start[:-1], lengths), start
+    numbers = np.repeat(first - start[:-1] * step, lengths)
+    numbers += np.arange(0, len(numbers) * step, step)
+    return numbers, start
 
 
 def pick(start: Array, runs: Array) -> tuple[Array, Array]:

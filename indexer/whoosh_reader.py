@@ -124,7 +124,8 @@ class Field:
         key = owners(block_start)
         sizes = np.minimum(frequency[key] - place * BLOCK, BLOCK)
         ids = infos["offset"][key] + len(MAGIC) + place * _FULL_BLOCK + _TO_IDS
-        steps = self._postings.runs(INT, ids, sizes)["value"]
+        # Plain integers are gathered far sooner than records with their opcodes.
+        steps = self._postings.runs(INT["value"], ids + INT["opcode"].itemsize, sizes, INT.itemsize)
         total = offsets(steps)
         documents = total[1:] - np.repeat(total[offsets(sizes)[:-1]], sizes)
         width = self._segment.documents
