@@ -1,6 +1,7 @@
 """What the benchmarks share: where the corpora are, and how a whole process is timed."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,21 @@ def sensedex(*arguments, **options):
 
 def python(*arguments, **options):
     return run(sys.executable, *arguments, **options)
+
+
+def warm(job):
+    """The median seconds of a function, after a first call that is not counted."""
+    times = []
+    while len(times) < 2 or (sum(times[1:]) < 0.3 and len(times) < 50):
+        began = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times[1:])
+
+
+def alternative(*arguments, **options):
+    """A function of alternatives.py, as a whole process."""
+    return python(HERE / "alternatives.py", *arguments, **options)
 
 
 def report(job, ours, **alternatives):

@@ -5,22 +5,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from timing import DATA, python, report, sensedex
-
-NLTK = """
-from nltk.corpus import wordnet
-
-for synset in wordnet.synsets("bank"):
-    print(synset.name(), synset.lemma_names(), synset.definition(), synset.examples(),
-          synset.hypernyms(), synset.hyponyms())
-"""
+from timing import DATA, alternative, report, sensedex
 
 
 def main():
     with tempfile.TemporaryDirectory() as nltk_data:
         folder = shutil.copytree(DATA / "wordnet-3.0", Path(nltk_data, "corpora", "wordnet"))
         folder.chmod(0o700)
-        theirs = python("-c", NLTK, env={"NLTK_DATA": nltk_data}, repeat=3)
+        theirs = alternative("nltk_wordnet", "bank", env={"NLTK_DATA": nltk_data}, repeat=3)
         ours = sensedex("wordnet", "bank", "--wordnet", folder, repeat=3)
         records = sensedex("wordnet", "bank", "--wordnet", folder, "--json").output.splitlines()
     names = [json.loads(record)["synset"] for record in records]
