@@ -15,7 +15,8 @@ from .text import Contexts, find, vectors_of
 _DIMENSIONS = 100
 _DOCUMENT = 150  # stems at most
 _MOST_STEMS = 50_000
-_BLOCK = 8_000  # targets
+_LITTLE_TEXT = 10_000  # pieces
+_BLOCK = 16_000  # candidates
 
 
 class Latent(Channel):
@@ -35,7 +36,9 @@ class Latent(Channel):
             senses, places = np.unique(batch.sense[some], return_inverse=True)
             adding = csr_array((examples.gold[some], (places, np.arange(len(some)))), dtype="f")
             sums[senses] += adding @ _vectors(space, examples, batch.target[some])
-        return space | {"senses": unit_rows(sums).astype(np.float16)}
+        # A space made from little text has chance likenesses in it.
+        trust = len(examples.plain) / (len(examples.plain) + _LITTLE_TEXT)
+        return space | {"senses": (trust * unit_rows(sums)).astype(np.float16)}
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         batch, scores = contexts.batch, np.zeros((len(contexts.batch), 1))

@@ -102,7 +102,7 @@ class Topic(SenseVectors):
     """The cosine of the bag of words around with the sense's centroid."""
 
     name = "topic"
-    weights = (6.0,)
+    weights = (8.0,)
 
     def features(self, contexts: Contexts, targets: Array) -> Features:
         return unit(bag(contexts, targets))

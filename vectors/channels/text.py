@@ -21,7 +21,7 @@ from ..view import View
 
 T = TypeVar("T")
 
-REVISION = 5
+REVISION = 6
 """Part of the key of all that the channels cache."""
 
 _pieces = re.compile(r"[^\s_]+").findall
@@ -68,7 +68,7 @@ class Contexts:
     def _punctuation(self) -> dict[str, Array]:
         """A corpus that was stripped of punctuation has nothing to say about it."""
         marks = ~self.view.corpus.form.apply(_is_word, bool)
-        return {"found": np.array([marks.mean() > 0.002])}
+        return {"found": np.array([marks.sum() > 0.002 * len(marks)])}
 
     @property
     def written(self) -> Column:
