@@ -92,7 +92,7 @@ class Column:
         return Column(changed.ids[self.ids], changed.values)
 
     def apply(self, function: Callable[[str], Any], dtype: Any = np.int32) -> Array:
-        """A number for each row, with one call for each distinct value."""
+        """A number or an object for each row, with one call for each distinct value."""
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.ids]
 
     def keep(self, wanted: Array) -> "Column":

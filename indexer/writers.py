@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
+
 from .corpus import Corpus
 from .readers.conllu import ESCAPES
 
@@ -19,19 +21,16 @@ def inline_lines(corpus: Corpus) -> Iterator[str]:
 
     A target is followed by its first sense's number or, if that has none, by its whole label.
     """
-    forms = list(corpus.form.map(lambda form: "_".join(form.split())))
-    labels = list(corpus.gold_label.map(_inline_tag))
-    chosen = corpus.labelled
-    rows = corpus.gold_start[:-1][chosen].tolist()
-    for token, row in zip(corpus.target_token[chosen].tolist(), rows, strict=True):
-        forms[token] += labels[row]
-    spaces = corpus.space.map(lambda space: space and " ")
-    tokens = [form + space for form, space in zip(forms, spaces, strict=True)]
+    forms = corpus.form.apply(lambda form: "_".join(form.split()), object)
+    labels, chosen = corpus.gold_label.apply(_inline_tag, object), corpus.labelled
+    np.add.at(forms, corpus.target_token[chosen], labels[corpus.gold_start[:-1][chosen]])
+    spaces = corpus.space.apply(lambda space: space and " ", object)
+    pieces = np.stack([forms, spaces], 1).ravel().tolist()
     breaks = set(corpus.passage_start[1:].tolist() if corpus.text_known.any() else ())
     for sentence, (first, end) in enumerate(pairwise(corpus.sentence_start.tolist())):
         if sentence in breaks:
             yield "\n"
-        yield "".join(tokens[first:end]).rstrip() + "\n"
+        yield "".join(pieces[2 * first : 2 * end]).rstrip() + "\n"
 
 
 def conllu_lines(corpus: Corpus) -> Iterator[str]:
