@@ -10,6 +10,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from itertools import islice
+from math import log
 from pathlib import Path
 
 TAGGED = re.compile(r"(.*[^\W\d_].*)-[0-9]+")
@@ -53,9 +54,16 @@ def _searcher(index):
 
 
 def whoosh_stats(index, term):
+    """Occurrences, documents, idf and entropy. `stats` also gives dispersion and senses."""
     searcher = _searcher(index)
-    figures = searcher.frequency, searcher.doc_frequency, searcher.idf
-    return lambda: [figure("terms", term) for figure in figures]
+
+    def job():
+        total = searcher.frequency("terms", term)
+        counts = searcher.postings("terms", term).items_as("frequency")
+        entropy = -sum(count / total * log(count / total) for _, count in counts)
+        return total, searcher.doc_frequency("terms", term), searcher.idf("terms", term), entropy
+
+    return job
 
 
 def whoosh_frequencies(index):

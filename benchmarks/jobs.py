@@ -6,7 +6,6 @@ Arguments are split at spaces, and then `{name}` is filled in from the workload.
 from dataclasses import dataclass, field
 
 REAL = ("treebank", "semcor")
-UP_TO_REAL = ("sample", *REAL)
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,11 @@ def look_up(name, term, alternatives, seconds, parameter):
     )
 
 
+def stats(name, term):
+    seconds = dict.fromkeys(("sample", *REAL, "treebank-x10"), 0.4)
+    return look_up(name, term, {"Whoosh": f"whoosh_stats {{index}} {term}"}, seconds, "term")
+
+
 def search(name, term):
     others = {
         "Whoosh": f"whoosh_search {{index}} {{inline}} {term}",
@@ -79,13 +83,8 @@ JOBS = [
         alternatives={"scikit-learn": "sklearn_split {inline} {folder}/part"},
         only=("sample", "treebank", "treebank-x10"),
     ),
-    look_up(
-        "stats, a term",
-        "{commonest}",
-        {"Whoosh": "whoosh_stats {index} {commonest}"},
-        dict.fromkeys((*UP_TO_REAL, "treebank-x10"), 0.4),
-        "term",
-    ),
+    stats("stats, rare term", "{rare}"),
+    stats("stats, commonest term", "{commonest}"),
     Job(
         "stats, frequency list",
         "stats {index}",
