@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -18,6 +19,7 @@ from sensedex.vectors.channels.dictionary import dictionary, sparse
 from sensedex.vectors.channels.discourse import Discourse
 from sensedex.vectors.channels.gloss import Gloss, Overlap
 from sensedex.vectors.channels.mixing import fit_weights, shares
+from sensedex.vectors.channels.prior import WordNetPrior
 from sensedex.vectors.channels.senses import Collocations, Topic
 from sensedex.vectors.channels.text import find
 from sensedex.vectors.view import IndexView, MemoryView
@@ -159,6 +161,13 @@ def test_gloss_channels_compare_the_nearest_terms_with_each_synset(english):
         dot = context @ arrays["synset vectors"][synsets[row]]
         assert latent[row, 0] == pytest.approx(dot / math.hypot(*context, 3), abs=1e-4)
     assert overlap[:, 0].any()
+
+
+def test_wordnets_counts_are_not_used_where_they_would_give_held_out_answers_away(english):
+    corpus = english.view.corpus.select(np.arange(50))
+    other = replace(corpus, sources=tuple(replace(s, format="unified") for s in corpus.sources))
+    views = (MemoryView(each, wordnet=english.view.wordnet) for each in (corpus, other))
+    assert [WordNetPrior(view).learn(english)["further"].any() for view in views] == [False, True]
 
 
 def test_synonyms_share_a_synset_and_other_senses_do_not(english):

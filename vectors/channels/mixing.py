@@ -44,9 +44,8 @@ def fit_weights(
         return start
     design = np.concatenate(columns).reshape(-1, start.size)
     runs, wanted, counted = offsets(np.concatenate(sizes)), *map(np.concatenate, (gold, emphasis))
-    return _regress(design, runs, wanted, counted / counted.mean(), start.ravel()).reshape(
-        start.shape
-    )
+    weights = _regress(design, runs, wanted, counted / counted.mean(), start.ravel())
+    return weights.reshape(start.shape)
 
 
 def _regress(design: Array, start: Array, gold: Array, emphasis: Array, defaults: Array) -> Array:

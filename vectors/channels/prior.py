@@ -38,9 +38,8 @@ class WordNetPrior(Prior):
         richness = np.where(keys[:, None] >= 0, arrays["richness"][arrays["key synsets"][keys]], 1)
         # WordNet's order is only asked to part the senses that the counts leave level.
         order = np.lexsort((-count, batch.target))
-        level = np.cumsum(
-            (np.diff(count[order], prepend=-1) | np.diff(batch.target, prepend=-1)) != 0
-        )
+        changes = np.diff(count[order], prepend=-1) | np.diff(batch.target, prepend=-1)
+        level = np.cumsum(changes != 0)
         place = np.log1p(np.arange(len(batch)) - batch.start[batch.target])
         expected = np.empty(len(batch))
         expected[order] = np.bincount(level, place)[level] / np.bincount(level)[level]
@@ -58,6 +57,9 @@ class WordNetPrior(Prior):
     def _further(self) -> Arrays:
         """What WordNet counts beyond the whole corpus, which may be the one that it counted."""
         arrays, inventory = dictionary(self.view), self.view.inventory
+        if any(source.format == "semcor" for source in self.view.sources):
+            # They would be the answers for whatever part of SemCor is held out.
+            return {"further": np.zeros_like(arrays["key counts"])}
         keys = find(arrays["keys"], hashes(inventory.labels))
         counted = np.bincount(keys[keys >= 0], inventory.counts[keys >= 0], len(arrays["keys"]))
         return {"further": np.maximum(arrays["key counts"] - counted, 0).astype(np.int32)}

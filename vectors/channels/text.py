@@ -21,7 +21,7 @@ from ..view import View
 
 T = TypeVar("T")
 
-REVISION = 6
+REVISION = 7
 """Part of the key of all that the channels cache."""
 
 _pieces = re.compile(r"[^\s_]+").findall
