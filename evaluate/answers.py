@@ -1,6 +1,5 @@
 """A model's answers as a key file, and another system's key file as a result."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +12,7 @@ from ..indexer.columns import Column
 from ..indexer.corpus import Corpus
 from ..indexer.errors import InputError, SensedexError
 from ..indexer.feedback import log
-from ..indexer.files import PathName
+from ..indexer.files import PathName, file_hash
 from ..indexer.keys import Key, match_ids, read_key, write_key
 from .evaluation import Evaluation
 from .outcomes import Outcomes
@@ -75,8 +74,7 @@ class KeyLayout:
             attempted=np.array([min(1.0, sum(answer.values())) for answer in answers]),
             correct=np.array([credit(gold, answer, sense_map, grain) for gold, answer in pairs]),
         )
-        sha256 = hashlib.sha256(Path(path).read_bytes()).hexdigest()
-        return Evaluation.of(Path(path).name, f"answers:{sha256[:8]}", outcomes)
+        return Evaluation.of(Path(path).name, f"answers:{file_hash(path)[:8]}", outcomes)
 
     def _items(self) -> list[str]:
         """Senseval's first column: the word of a lexical sample, or the text of all-words."""

@@ -8,10 +8,9 @@ from ..indexer.corpus import Corpus, Source
 from ..indexer.errors import InputError, SensedexError
 from ..indexer.files import PathName, refuse_overwrite
 from ..indexer.keys import match_ids, read_key
-from ..vectors.view import IndexView, View
+from ..indexer.readers.formats import KEYED
+from ..vectors.view import View
 from .scoring import credit
-
-_KEYED = ("unified", "all-words", "lexical-sample")
 
 
 def check_outputs(
@@ -27,9 +26,7 @@ def check_outputs(
     if len({path.resolve() for path in paths}) < len(paths):
         raise SensedexError("two outputs have the same name; give each its own")
     for path in paths:
-        refuse_overwrite(path, protected)
-        if isinstance(view, IndexView) and path.resolve().is_relative_to(view.index.path.resolve()):
-            raise SensedexError(f"{path} is inside the index; choose another folder")
+        refuse_overwrite(path, protected, {source.sha256 for source in sources})
         if (test and _beside(path, test.sources) and _is_gold_key(path, test)) or (
             _beside(path, view.sources) and _is_gold_key(path, view.corpus)
         ):
@@ -41,7 +38,7 @@ def check_outputs(
 
 def _beside(path: Path, sources: Iterable[Source]) -> bool:
     """Whether it is where a reader would have found a key that nobody named."""
-    folders = {Path(source.path).parent.resolve() for source in sources if source.format in _KEYED}
+    folders = {Path(source.path).parent.resolve() for source in sources if source.format in KEYED}
     return path.is_file() and ".htm" not in path.suffix and path.parent.resolve() in folders
 
 

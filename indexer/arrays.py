@@ -15,7 +15,7 @@ from xxhash import xxh3_64_intdigest as checksum
 
 from .columns import PackedStrings
 from .errors import DamagedError
-from .files import write_whole
+from .files import replace_whole
 from .ragged import Array
 
 Arrays = Mapping[str, Array | Sequence[str]]
@@ -25,7 +25,7 @@ _ALIGNMENT = 64
 
 
 def save_arrays(path: Path, arrays: Arrays) -> None:
-    with write_whole(path, "wb") as file:
+    with replace_whole(path, "wb") as file:
 
         def write(array: Array) -> list[Any]:
             file.write(bytes(-file.tell() % _ALIGNMENT))

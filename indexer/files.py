@@ -1,11 +1,12 @@
 """Reading users' files, and writing files whole or not at all."""
 
+import errno
 import gzip
 import io
 import os
 import secrets
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
@@ -20,6 +21,8 @@ MAX_LINE = 64 * 2**20
 MAX_UNPACKED = 64 * 2**20
 MAX_PACKING = 200
 """A gzip file may unpack to `MAX_UNPACKED` bytes, or to this many times its size if larger."""
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -80,31 +83,65 @@ def decode_lines(
 def write_whole(
     path: PathName, mode: str = "w", inputs: Iterable[PathName] = ()
 ) -> Iterator[IO[Any]]:
-    """A file that takes its name only once it is complete and on disk. Text is UTF-8."""
+    """An output for the user, which replaces no input and is put in no index."""
     refuse_overwrite(path, inputs)
-    path = Path(os.path.realpath(path))
+    with replace_whole(path, mode) as file:
+        yield file
+
+
+@contextmanager
+def replace_whole(name: PathName, mode: str = "w") -> Iterator[IO[Any]]:
+    """A file that takes its name only once it is complete and on disk. Text is UTF-8."""
+    path = Path(os.path.realpath(name))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
-    text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
+    draft = path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
+    # The text may quote a file's name, whose bytes need not be UTF-8.
+    text: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
     try:
-        with draft.open(mode, **text) as file:
+        with draft.open(mode, **({} if "b" in mode else text)) as file:
+            with suppress(OSError):
+                draft.chmod(path.stat().st_mode | 0o600)  # a private file stays private
             yield file
         sync(draft)
         draft.replace(path)
+    except OSError as error:
+        if error.filename == str(draft) or (error.errno in _NO_ROOM and not error.filename):
+            error.filename = os.fspath(name)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
-def refuse_overwrite(output: PathName, inputs: Iterable[PathName]) -> None:
-    """Stop if `output` is not an ordinary file's place, or is an input or lies in one's folder."""
-    path = Path(output).resolve()
+def refuse_overwrite(
+    output: PathName, inputs: Iterable[PathName], hashes: Collection[str] = ()
+) -> None:
+    """Stop if `output` is no ordinary file's place, lies in an index, or is an input.
+
+    Inputs are known by their paths or by their SHA-256 `hashes`, which hold in any folder.
+    """
+    refuse_inside_index(output)
+    path = Path(output)
     if not path.exists():
         return
     if not path.is_file():
         raise SensedexError(f"{output} is not an ordinary file; choose another name")
-    for source in map(Path, inputs):
-        if source.exists() and (path.samefile(source) or path.is_relative_to(source.resolve())):
-            raise SensedexError(f"{output} is one of the inputs; choose another name")
+    named = any(source.exists() and path.samefile(source) for source in map(Path, inputs))
+    if named or (hashes and file_hash(path) in hashes):
+        raise SensedexError(f"{output} is one of the inputs; choose another name")
+
+
+def refuse_inside_index(output: PathName) -> None:
+    for folder in Path(os.path.realpath(output)).parents:
+        if os.access(folder / "manifest.json", os.F_OK) and any(folder.glob("generation-*")):
+            raise SensedexError(f"{output} is inside the index {folder}; choose another folder")
+
+
+def file_hash(path: PathName) -> str:
+    import hashlib
+
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def sync(path: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 from .arrays import checksum
 from .errors import DamagedError, SensedexError
 from .feedback import log
-from .files import PathName, sync, write_whole
+from .files import PathName, refuse_inside_index, replace_whole, sync
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -62,6 +62,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def check_replaceable(folder: Path, force: bool) -> None:
     """Stop unless a new index may be written here."""
+    refuse_inside_index(folder)
     if not folder.exists():
         return
     names = {entry.name for entry in folder.iterdir()} if folder.is_dir() else {""}
@@ -98,7 +99,7 @@ def new_generation(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
         for path in (*generation.iterdir(), generation, folder):
             sync(path)
         manifest = {"format": FORMAT, "generation": generation.name, **manifest}
-        with write_whole(folder / MANIFEST) as file:
+        with replace_whole(folder / MANIFEST) as file:
             json.dump(manifest | {"checksum": _checksum(manifest)}, file, indent=1)
     finally:
         # Ask the disk: an interruption may have come just after the manifest was replaced.

@@ -10,7 +10,7 @@ from scipy.sparse import vstack
 
 from ..indexer.errors import SensedexError
 from ..indexer.feedback import progress
-from ..indexer.files import PathName, write_whole
+from ..indexer.files import PathName, refuse_overwrite, replace_whole
 from ..indexer.index import Index
 from ..indexer.ragged import Array
 from .model import Model
@@ -48,13 +48,12 @@ def export(
     index, kinds = Index.open(index), kinds_of(kind)
     if limit < 0:
         raise SensedexError("the limit must be 0 or more")
-    if Path(path).resolve().is_relative_to(index.path.resolve()):
-        raise SensedexError(f"{path} is inside the index; choose another place")
     if Path(path).suffix.lower() in (".bin", ".gz", ".bz2", ".npy"):
         raise SensedexError(f"{path}: export writes plain text or .npz; name it .txt, .vec or .npz")
     packed = Path(path).suffix.lower() == ".npz"
     inputs = [source.path for source in index.sources]
-    with write_whole(path, "wb" if packed else "w", inputs) as file:
+    refuse_overwrite(path, inputs, {source.sha256 for source in index.sources})
+    with replace_whole(path, "wb" if packed else "w") as file:
         space = Space(index, model, **settings)
         chosen = {each: _most_frequent(space.occurrences(each), min_count, limit) for each in kinds}
         if not (labels := _labels(space, chosen, spaces=packed)):

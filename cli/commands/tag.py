@@ -88,7 +88,8 @@ def tag(
     from ...vectors import tagging_outputs as outputs
     from ...vectors.parallel import Workers
     from ...vectors.tagging import Selection, Tagger
-    from ...vectors.tagging_inputs import Reading, open_inputs, tag_inputs
+    from ...vectors.tagging_inputs import STDIN, Reading, open_inputs, tag_inputs
+    from ...vectors.view import IndexView
 
     kind = _kind({"json": as_json, "csv": as_csv, "inline": inline, "conllu": conllu}, output)
     if kind in ("inline", "conllu") and (least_sure or top > 1):
@@ -104,11 +105,13 @@ def tag(
         # Results are many small objects without cycles, so looking for cycles is wasted.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(50_000)
-        inputs = stack.enter_context(open_inputs(files or [], how))
+        inputs = stack.enter_context(open_inputs(files or [], how, opened.inventory))
         if output:
-            sources = [opened.path, *(each.path or "/dev/stdin" for each in inputs)]
-            file = stack.enter_context(write_whole(output, inputs=sources))
-            stack.enter_context(redirect_stdout(file))
+            from ...evaluate.outputs import check_outputs
+
+            sources = ["/dev/stdin" if each.name == STDIN else each.path for each in inputs]
+            check_outputs([output], IndexView(opened), inputs=sources)
+            stack.enter_context(redirect_stdout(stack.enter_context(write_whole(output))))
         tagger = Tagger(opened, chosen, language=language, backoff=not no_backoff)
         for word in tagger.unknown(selection.words):
             log.warning(f"--words: {word!r} is not a word of this index")
@@ -126,7 +129,7 @@ def _kind(flags: dict[str, bool], output: Path | None) -> str:
     if len(asked) > 1:
         raise SensedexError(f"choose one of --{asked[0]} and --{asked[1]}")
     suffix = output.suffix.lower()[1:].replace("jsonl", "json") if output else ""
-    if suffix in ("xlsx", "xls"):
+    if suffix in ("xlsx", "xls", "ods", "tsv"):
         raise SensedexError(f"{output}: name it .csv, which Excel opens")
     return asked[0] if asked else suffix if suffix in flags else "readable"
 

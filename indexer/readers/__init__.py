@@ -1,22 +1,18 @@
 """Files and folders to a Corpus."""
 
-import hashlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from ..corpus import Corpus, Source, concatenate
 from ..errors import InputError, SensedexError
 from ..feedback import log, meter
-from ..files import PathName
+from ..files import PathName, file_hash
 from .folders import corpus_files, find_corpora
-from .formats import FORMATS, detect_format
+from .formats import FORMATS, KEYED, detect_format
 from .limits import check_tokens
 from .options import ReadOptions
 
 __all__ = ["FORMATS", "ReadOptions", "corpus_files", "detect_format", "read_chunks", "read_corpus"]
-
-_KEYED = ("unified", "all-words", "lexical-sample")
 
 
 def read_corpus(*paths: PathName, **options: Any) -> Corpus:
@@ -30,8 +26,8 @@ def read_chunks(*paths: PathName, **options: Any) -> Iterator[Corpus]:
         raise SensedexError("no corpus was given; name a file or a folder")
     settings = ReadOptions(**options)
     files = find_corpora(paths, settings)
-    if settings.key and not set(_KEYED) & set(files.values()):
-        log.warning(f"{settings.key} is not used: only {', '.join(_KEYED)} files take a key")
+    if settings.key and not set(KEYED) & set(files.values()):
+        log.warning(f"{settings.key} is not used: only {', '.join(KEYED)} files take a key")
     for name in dict.fromkeys(files.values()):
         alike = [path for path in files if files[path] == name]
         which = alike[0] if len(alike) == 1 else f"{len(alike):,} files"
@@ -47,9 +43,7 @@ def read_chunks(*paths: PathName, **options: Any) -> Iterator[Corpus]:
 
 def _read_file(path: PathName, name: str, options: ReadOptions) -> Iterator[Corpus]:
     format = FORMATS[name]
-    with Path(path).open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    source = Source(str(path), name, digest, format.wordnet, format.marks_texts)
+    source = Source(str(path), name, file_hash(path), format.wordnet, format.marks_texts)
     tokens = 0
     for chunk in format.read(path, source, options):
         if not options.plain:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
 from ..corpus import Corpus, Source
@@ -57,6 +57,9 @@ FORMATS = {
     "inline": Format("inline", "text with inline tags", marks_texts=False),
     "plain": Format("plain", "plain text", marks_texts=False),
 }
+
+KEYED = ("unified", "all-words", "lexical-sample")
+"""The formats whose gold senses may stand in a key file."""
 
 _PROLOGUE = re.compile(
     r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^[>]*(?:\[.*?])?\s*>)\s*)*"
@@ -120,7 +123,7 @@ def _kind_of_text(path: PathName, head: str, options: ReadOptions) -> str:
         kinds = "unpack it, save it as text, .xlsx or .csv, or pass --encoding"
         raise NotCorpusError(path, None, f"not a text file; {kinds}")
     if not options.wants_gold:
-        return "plain"
+        return "table" if _starts_as_table(head, options) else "plain"
     top = [line[:HEAD] for line in islice(read_lines(path, options.encoding), HEADER_WITHIN)]
     if _is_table(path, top, options):
         return "table"
@@ -138,6 +141,16 @@ def _in_columns(top: list[str]) -> bool:
     rows = [line.strip() for line in top if line.strip() and line[0] not in "<#"]
     tabs = {row.count("\t") for row in rows}
     return len(rows) > 1 and len(tabs) == 1 and min(tabs) > 1
+
+
+def _starts_as_table(head: str, options: ReadOptions) -> bool:
+    """Prose may say "sentence, word", so a header counts only above a row of its width."""
+    layout, top = Layout(options.columns or {}, labelled=False), head.splitlines()
+    rows = [(separator, cells) for separator, _, cells in possible_headers(top) if any(cells)]
+    return any(
+        separator == below and len(header) == len(row) and not layout.missing(header)
+        for (separator, header), (below, row) in pairwise(rows)
+    )
 
 
 def _is_table(path: PathName, top: list[str], options: ReadOptions) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -85,7 +86,7 @@ def test_a_full_disk_leaves_the_earlier_index(old, room):
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     ended = replace_in_a_process(old, limit)
     assert ended.returncode == 1
-    assert ended.stderr.decode().splitlines()[1:] == ["error: File too large"]
+    assert re.fullmatch(r"Reading .*\nerror: .*File too large\n", ended.stderr.decode())
     assert everything(old.path) == before
     assert list(old.path.glob("generation-*")) == [old.folder]
 
