@@ -1,5 +1,6 @@
 """What `tag` reads: plain text, JSON Lines of documents and corpora, from files or a pipe."""
 
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,8 +13,10 @@ from typing import Any, BinaryIO, TypeVar
 from ..indexer.corpus import Source
 from ..indexer.errors import InputError, SensedexError
 from ..indexer.files import PathName, decode_lines, open_bytes
+from ..indexer.inventory import Inventory
 from ..indexer.readers import FORMATS, ReadOptions, corpus_files, detect_format
 from ..indexer.readers.formats import HEAD, read_head
+from ..indexer.readers.inline import MIN_TAGGED
 from ..indexer.readers.table_rows import Layout, json_lines
 from .parallel import Workers
 from .passages import Excerpt, Passage, Splitter, corpus_excerpts
@@ -28,6 +31,8 @@ DOCUMENTS = "jsonl"
 
 _TREEBANKS = ("conllu", "pml", "csts")
 """Formats that mark a target only by giving its sense, so that targets are found by lemma."""
+
+_TAG = re.compile(r"\b\w++-[0-9]++\b")
 
 
 @dataclass(frozen=True)
@@ -111,25 +116,27 @@ class Input:
 
 
 @contextmanager
-def open_inputs(paths: Sequence[PathName], how: Reading) -> Iterator[list[Input]]:
+def open_inputs(
+    paths: Sequence[PathName], how: Reading, inventory: Inventory
+) -> Iterator[list[Input]]:
     """The files that these paths name. None, or `-`, stands for standard input."""
     with TemporaryDirectory() as folder:
         named = [path for path in paths if str(path) != "-"]
         files = corpus_files(named, how.corpus_options)
-        inputs = [Input(str(path), Path(path), _format(path, how), how) for path in files]
+        inputs = [Input(str(f), Path(f), _format(f, how, inventory), how) for f in files]
         if len(named) < len(paths) or not paths:
-            inputs.append(_standard_input(Path(folder, "input"), how))
+            inputs.append(_standard_input(Path(folder, "input"), how, inventory))
         yield inputs
 
 
-def _standard_input(copy: Path, how: Reading) -> Input:
+def _standard_input(copy: Path, how: Reading, inventory: Inventory) -> Input:
     """Text is streamed. The corpus readers need a file, so anything else is copied to one."""
     if sys.stdin is None:
         raise SensedexError("there is nothing to tag; name a file, or pipe text in")
     peek = None if sys.stdin.isatty() else getattr(sys.stdin.buffer, "peek", None)
     copy.write_bytes(peek(HEAD) if peek else b"")
     try:
-        format = _format(copy, how)
+        format = _format(copy, how, inventory)
     except InputError as error:
         raise InputError(STDIN, *error.args[1:]) from None
     if format in ("plain", DOCUMENTS):
@@ -141,18 +148,25 @@ def _standard_input(copy: Path, how: Reading) -> Input:
     return Input(STDIN, copy, format, how)
 
 
-def _format(path: PathName, how: Reading) -> str:
+def _format(path: PathName, how: Reading, inventory: Inventory) -> str:
     if how.options.format or how.text_field or how.id_field:
         return how.options.format or DOCUMENTS
-    format = detect_format(path, how.corpus_options)
-    first = read_head(path).lstrip().partition("\n")[0]
+    format, head = detect_format(path, how.corpus_options), read_head(path)
+    first = head.lstrip().partition("\n")[0]
     if first[:1] != "{" or first[1:].lstrip()[:1] != '"':
-        return format
+        undecided = format == "plain" and not how.pretokenized
+        return "inline" if undecided and _is_inline(head, inventory) else format
     with suppress(InputError):  # a long first document is cut short here
         for _, record in json_lines([first], path):
             if not Layout(how.options.columns or {}, labelled=False).missing(list(record)):
                 return "table"
     return DOCUMENTS
+
+
+def _is_inline(head: str, inventory: Inventory) -> bool:
+    """Whether what looks like a tag is mostly one of the index's senses, as `COVID-19` is not."""
+    known = [inventory.find(tag) >= 0 for tag in _TAG.findall(head)]
+    return 2 * sum(known) > len(known) and sum(known) >= MIN_TAGGED * len(head.split())
 
 
 Writer = Callable[[Iterator[Tagged], Input], Iterable[T]]

@@ -16,7 +16,7 @@ from ..files import MAX_LINE, PathName, decode_lines, open_bytes, read_lines
 from ..spreadsheet import unescape_cell
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 COLUMNS = {
     "sentence": ("sentence", "text", "context"),
@@ -204,10 +204,7 @@ def _workbook(path: PathName, layout: Layout) -> Iterator[Row]:
 
     try:
         with open_bytes(path) as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = {
-                name: _cells(book.get_sheet_by_name(name, load_merged_cells=True))
-                for name in book.sheet_names
-            }
+            sheets = {name: _cells(book, name) for name in book.sheet_names}
     except CalamineError as error:
         problem = f"cannot be read as a workbook ({error}); save it again as .xlsx"
         raise InputError(path, None, problem) from None
@@ -226,10 +223,17 @@ def _workbook(path: PathName, layout: Layout) -> Iterator[Row]:
             log.warning("%s: passed over the sheet %r, which lacks the columns", path, name)
 
 
-def _cells(sheet: "CalamineSheet") -> list[_Cells]:
+def _cells(book: "CalamineWorkbook", name: str) -> list[_Cells]:
     """A cell that is merged down several rows gives each of them its value."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # as in .ods
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+    for (top, column), (bottom, _) in merged:
         for cells in rows[top + 1 : bottom + 1]:
             cells[column : column + 1] = rows[top][column : column + 1]
     return list(enumerate(rows, 1))

@@ -5,7 +5,6 @@ import sys
 from importlib.resources import files
 
 import pytest
-from distributed import LocalCluster
 
 from sensedex.indexer import Index, read_corpus
 from sensedex.vectors import fit
@@ -146,14 +145,17 @@ def test_several_processes_give_the_same_output_as_one(cli, sample, tmp_path):
     assert cli("tag", sample, tmp_path, "--json", "--jobs", "2").records == alone
 
 
-def test_a_cluster_gives_the_same_output_as_one_process(cli, sample, tmp_path):
-    for number, text in enumerate([RIVER, "Cranes fly."]):
-        (tmp_path / f"{number}.txt").write_text(text)
-    settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-    with LocalCluster(n_workers=1, processes=False, **settings) as cluster:
-        there = cli("tag", sample, tmp_path, "--json", "--scheduler", cluster.scheduler_address)
-    assert len(there.records) == 2
-    assert there.records == cli("tag", sample, tmp_path, "--json").records
+def test_a_piped_table_is_a_table(pipe, sample):
+    found = pipe("Sentence;Word\nCranes nest on the bank.;crane\n", sample, "--json").records
+    assert [record["form"] for record in found] == ["Cranes"]
+
+
+def test_an_inline_corpus_keeps_its_targets_but_a_name_is_no_tag(pipe, tmp_path):
+    (tmp_path / "train.txt").write_text("river bank-1 mud\nmoney bank-2 loan\n")
+    index = Index.build(read_corpus(tmp_path / "train.txt"), tmp_path / "index").path
+    asked = (index, "--model", "tfidf", "--inline")
+    assert pipe("a bank by the river bank-2\n", *asked).out == "a bank by the river bank-1\n"
+    assert pipe("type-2 river bank\n", *asked).out.endswith("river bank-1\n")
 
 
 def test_a_failure_or_an_input_s_name_leaves_the_output_file_alone(cli, sample, tmp_path):

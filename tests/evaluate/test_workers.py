@@ -48,6 +48,19 @@ def test_processes_and_a_cluster_give_the_serial_results(cli, sample, cluster):
         assert cli(*run, "--scheduler", cluster.scheduler_address).records == serial
 
 
+@pytest.mark.parametrize("kind", ["--json", "--conllu"])
+def test_a_cluster_tags_files_as_one_process_does(
+    cli, sample, cluster, tmp_path, monkeypatch, kind
+):
+    monkeypatch.chdir(tmp_path)  # which the workers are not in
+    for number, text in enumerate(["She sat on the bank.", "", "Cranes nest by the spring."]):
+        (tmp_path / f"{number}.txt").write_text(text)
+    run = ("tag", sample.path, ".", kind)
+    serial = cli(*run).out
+    assert "crane" in serial
+    assert cli(*run, "--scheduler", cluster.scheduler_address).out == serial
+
+
 def test_a_worker_that_cannot_open_the_index_says_so(sample, sample_test, cluster, tmp_path):
     index = Index(shutil.copytree(sample.path, tmp_path / "moved"))
     workers = Workers(scheduler=cluster.scheduler_address)

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 from importlib.resources import files
 from unicodedata import normalize
 
@@ -307,3 +308,31 @@ def test_a_match_without_contexts_does_not_replace_the_sentence(read, heading):
 def test_a_word_copied_with_its_full_stop_is_that_word(read):
     rows = [["A bank.", "bank.", 1], ["Banks.", "bank", 2], ["And so on, etc.", "etc.", 1]]
     assert list(read([ROWS[0], *rows]).target_word) == ["bank", "bank", "etc."]
+
+
+def test_an_open_document_spreadsheet_is_read(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in ROWS
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(tmp_path / "table.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Sheet1">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert targets(read_corpus(tmp_path / "table.ods")) == EXPECTED
+
+
+def test_an_unlabelled_table_is_known_by_its_header_and_prose_is_not(read):
+    table = read(delimited([row[:2] for row in ROWS], "\t"), "saved.txt", unlabelled=True)
+    assert list(table.target_word) == ["bank", "bank", "crane"]
+    prose = read("Sentence, word, and letter are units.\nSo is a bank.\n", "a.txt", unlabelled=True)
+    assert prose.sources[0].format == "plain"
