@@ -29,8 +29,8 @@ def show(
     if as_json and as_csv:
         raise SensedexError("choose one of --json and --csv")
     if as_json:
-        for result in results:
-            print(json.dumps(as_record(result), ensure_ascii=False))
+        encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+        sys.stdout.writelines(encode(as_record(result)) + "\n" for result in results)
     elif as_csv:
         write_csv(map(as_record, results), sys.stdout)
     elif readable:
