@@ -1,14 +1,12 @@
 """Evaluating a fitted model on a test corpus."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..indexer.arrays import checksum
-from ..indexer.corpus import Corpus, Source
-from ..indexer.feedback import log
+from ..indexer.corpus import Corpus
 from ..indexer.overlap import fingerprints
 from ..indexer.ragged import Array
 from ..indexer.version import VERSION
@@ -85,16 +83,16 @@ def evaluate(fitted: Disambiguator, test: Corpus, senses: str | int | None = Non
     """Score a model on the labelled targets whose number of candidates is in `senses` (`2+`)."""
     wanted = SenseRange.parse(senses)
     outcomes = Outcomes.of(fitted.rank(test), test).within(wanted)
-    return Evaluation.of(fitted.name, signature(fitted, wanted, digest(test.sources)), outcomes)
+    return Evaluation.of(fitted.name, signature(fitted, wanted, digest(test)), outcomes)
 
 
 def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
-    """All that decides the result. Corpora are named by their files' hashes."""
+    """All that decides the result. Corpora are named by their `digest`."""
     view = fitted.view
     analysis = " ".join(view.analyzer.describe()) or "default"
     stop_list = " ".join(view.analyzer.stop_list).encode()
     parts = {
-        "train": digest(view.sources),
+        "train": digest(view.corpus),
         "documents": view.unit.name,
         "analysis": analysis.replace("FILE", f"{checksum(stop_list):016x}"[:8]),
         **({"wordnet": view.wordnet.version} if view.wordnet else {}),
@@ -107,15 +105,8 @@ def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
     return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
-def notice_overlap(view: View, test: Corpus) -> int:
-    """Say how many test sentences are in the training corpus too, if any, and return that."""
-    if notice := overlap_notice(view, test):
-        log.warning(notice)
-    return len(_shared_sentences(view, test)) if notice else 0
-
-
 def overlap_notice(view: View, test: Corpus) -> str:
-    """What `notice_overlap` says, or ""."""
+    """How many test sentences are in the training corpus too, or "" for none."""
     shared = _shared_sentences(view, test)
     if not len(shared):
         return ""
@@ -132,9 +123,13 @@ def tally_pairs(pairs: Array) -> tuple[Array, Array]:
     return np.stack([kinds.real, kinds.imag], 1), counts
 
 
-def digest(sources: Iterable[Source]) -> str:
-    hashes = [source.sha256 for source in sources]
-    return (hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}")[:8]
+def digest(corpus: Corpus) -> str:
+    """Of its files, and of its gold senses, which a key or a choice of column may decide."""
+    hashes = [source.sha256 for source in corpus.sources]
+    files = hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}"
+    places = np.concatenate([corpus.gold_label.ids, corpus.gold_start]).astype("<i8")
+    senses = "\0".join(corpus.gold_label.values).encode() + places.tobytes()
+    return f"{files[:8]}+{checksum(senses):016x}"[:15]
 
 
 def _shared_sentences(view: View, test: Corpus) -> Array:

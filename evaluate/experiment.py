@@ -7,11 +7,12 @@ from ..indexer.analyzer import Analyzer
 from ..indexer.corpus import Corpus, concatenate
 from ..indexer.documents import Unit
 from ..indexer.errors import SensedexError
+from ..indexer.feedback import log
 from ..indexer.split import split_corpus
 from ..indexer.wordnet import find_wordnet
 from ..vectors.disambiguator import fit
 from ..vectors.view import MemoryView
-from .evaluation import Evaluation, evaluate, notice_overlap
+from .evaluation import Evaluation, evaluate, overlap_notice
 from .outcomes import SenseRange
 from .tables import full_row
 from .tuning import analysis_name
@@ -86,7 +87,8 @@ class Experiment:
         view = MemoryView(
             train, self.analyzer, self.unit, find_wordnet() if train.wordnet else None
         )
-        notice_overlap(view, test)
+        if notice := overlap_notice(view, test):
+            log.warning(notice)
         fitted = fit(self.model, view, backoff=False, window=self.window, seed=self.seed)
         some = (self.senses.covers(fitted.batch(test).sizes) & test.labelled).any()
         result = evaluate(fitted, test, str(self.senses)) if some else None

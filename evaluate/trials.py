@@ -109,7 +109,7 @@ class Bench:
         if trial.analyzer or trial.unit:
             analyzer, unit = trial.analyzer or view.analyzer, trial.unit or view.unit
             view = MemoryView(view.corpus, analyzer, unit, view.wordnet)
-        test = str(self.test) if isinstance(self.test, Folds) else digest(self.test.sources)
+        test = str(self.test) if isinstance(self.test, Folds) else digest(self.test)
         if trial.labels:
             test += f"|labels:{trial.labels.share:g}, seed {trial.labels.seed}"
         return signature(Disambiguator(trial.model, view, self.backoff), self.senses, test)

@@ -167,3 +167,17 @@ def test_senseval_2_answers_name_words_as_its_key_does(data, tmp_path):
     KeyLayout(corpus).write(tmp_path / "key", result.outcomes)
     ours, gold = (lines_of(path) for path in (tmp_path / "key", folder / "Senseval2.key"))
     assert sorted(line[:2] for line in ours) == sorted(line[:2] for line in gold)
+
+
+def test_the_signature_tells_two_keys_for_one_file_apart(cli, sample, tmp_path):
+    test, key = tmp_path / "test.xml", tmp_path / "test.key"
+    test.write_text(
+        '<corpus><lexelt item="bank"><instance id="a"><context>A muddy <head>bank</head> .'
+        "</context></instance></lexelt></corpus>"
+    )
+    signatures = []
+    for sense in "river", "money", "river":
+        key.write_text(f"bank a {sense}\n")
+        (record,) = cli("evaluate", sample.path, test, "--model", "mfs", "--json").records
+        signatures.append(record["signature"])
+    assert signatures[0] == signatures[2] != signatures[1]
