@@ -72,6 +72,13 @@ Senses = Annotated[
     str | None,
     Option("--senses", metavar="RANGE", help="Only words with so many senses: 2+, 5 or 2-4."),
 ]
+SenseMap = Annotated[
+    Path | None,
+    Option("--sense-map", metavar="FILE", help="Senseval's map of senses to their parents."),
+]
+Grain = Annotated[
+    str, Option("--grain", metavar="NAME", help="fine, or with a sense map, coarse or mixed.")
+]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Processes to use; -1 for all cores.")]
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")

@@ -44,23 +44,11 @@ class Report:
 
     def html(self) -> str:
         """A whole page, which loads nothing."""
-        return self._render("report_page.html")
-
-    def fragment(self) -> str:
-        """An `<article>` for a page that has `report_css()`."""
-        return self._render("report_body.html")
+        return _templates().get_template("report_page.html").render(report=self, version=VERSION)
 
     def save(self, path: PathName, inputs: Iterable[PathName] = ()) -> None:
         with write_whole(path, inputs=inputs) as file:
             file.write(self.html())
-
-    def _render(self, template: str) -> str:
-        return _templates().get_template(template).render(report=self, version=VERSION)
-
-
-def report_css() -> str:
-    """Its rules apply only inside `.report`."""
-    return (_TEMPLATES / "report.css").read_text("utf-8")
 
 
 def evaluation_report(

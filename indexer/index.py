@@ -193,11 +193,6 @@ class Index:
         return self._tables["MAIN.lengths"]
 
     @property
-    def document_sentence(self) -> Array:
-        """The sentence in which each document starts."""
-        return self._tables["MAIN.sentence"]
-
-    @property
     def fingerprints(self) -> Array:
         return self._tables["fingerprints"]
 

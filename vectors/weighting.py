@@ -1,6 +1,5 @@
 """Weightings: from rows of counts over documents of the given lengths, to vectors."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,6 @@ from scipy.sparse import csr_array
 
 from ..indexer.ragged import Array, owners
 from ..indexer.weights import entropy_weight, idf
-
-Weighting = Callable[[csr_array, Array], csr_array]
 
 
 def tfidf(counts: csr_array, lengths: Array, by_length: bool = False) -> csr_array:
@@ -30,9 +27,6 @@ def entropy(counts: csr_array, lengths: Array) -> csr_array:
     """ln(1 + tf) · (1 + Σ p ln p / ln D)."""
     row_weights = entropy_weight(counts.indptr, counts.data, len(lengths))
     return with_values(counts, np.log1p(counts.data) * row_weights[owners(counts.indptr)])
-
-
-WEIGHTINGS: dict[str, Weighting] = {"tfidf": tfidf, "pmi": pmi, "entropy": entropy}
 
 
 def with_values(matrix: csr_array, values: Array) -> csr_array:

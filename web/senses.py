@@ -37,10 +37,6 @@ class ShownSense:
         return f"{self.word}#{self.label}" if term_named(self.index, name, False) else name
 
     @property
-    def in_wordnet(self) -> bool:
-        return self.index.uses_wordnet and self.label in self.index.wordnet
-
-    @property
     def gloss(self) -> str:
         wordnet = self.index.wordnet if self.index.uses_wordnet else None
         return describe(Sense(self.word, self.label), self.index.inventory, wordnet)[1]

@@ -42,12 +42,8 @@ def evaluate(
         Path | None, Option(metavar="FILE", help="Write the model's answers as a key.")
     ] = None,
     report: testing.ReportPath = None,
-    sense_map: Annotated[
-        Path | None, Option(metavar="FILE", help="Senseval's map of senses to their parents.")
-    ] = None,
-    grain: Annotated[
-        str, Option(metavar="NAME", help="fine, or with a sense map, coarse or mixed.")
-    ] = "fine",
+    sense_map: options.SenseMap = None,
+    grain: options.Grain = "fine",
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     wordnet: options.WordNetPath = None,

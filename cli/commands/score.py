@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
 from .. import options
 from ..output import percent, print_table, show
@@ -12,12 +12,8 @@ _POS = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs", "other": 
 def score(
     gold: Annotated[Path, Argument(metavar="GOLD", help="The key with the right senses.")],
     answers: Annotated[Path, Argument(metavar="ANSWERS", help="A system's key.")],
-    sense_map: Annotated[
-        Path | None, Option(metavar="FILE", help="Senseval's map of senses to their parents.")
-    ] = None,
-    grain: Annotated[
-        str, Option(metavar="NAME", help="fine, or with a sense map, coarse or mixed.")
-    ] = "fine",
+    sense_map: options.SenseMap = None,
+    grain: options.Grain = "fine",
     encoding: options.Encoding = None,
     as_json: options.Json = False,
     as_csv: options.Csv = False,

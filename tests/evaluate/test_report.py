@@ -28,7 +28,6 @@ def test_the_report_holds_the_results_and_loads_nothing(sample):
     assert f"{100 * results[0].f1:.2f}" in tree.xpath("//section[1]//td/text()")
     assert not tree.xpath("//script | //link | //*[@src]")
     assert all(link.startswith("#") for *_, link, _ in tree.iterlinks())
-    assert report.fragment().strip() in report.html()
 
 
 def test_markup_in_a_corpus_or_a_file_name_is_shown_as_text(cli, tmp_path):

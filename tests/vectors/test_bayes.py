@@ -60,16 +60,6 @@ def test_scores_equal_the_obvious_implementation(train, test, window, stop, cell
     assert list(scores) == pytest.approx(list(obvious_scores(train, test, window, stop)), abs=1e-8)
 
 
-def test_contributions_and_the_prior_add_up_to_the_score():
-    train = obvious.inline("bank-1 loan rate\nbank-1 loan\nriver bank-2 mud")
-    fitted = fit("bayes", MemoryView(train))
-    ranking = fitted.rank(obvious.inline("bank-1 mud\nloan loan bank-1 river unknown"))
-    for row, prior in ((2, 2 / 3), (3, 1 / 3)):
-        found = dict(fitted.model.contributions(ranking.batch, row))
-        assert set(found) == {"loan", "river"}
-        assert math.log(prior) + sum(found.values()) == pytest.approx(ranking.scores[row])
-
-
 def test_unlabelled_text_changes_no_score():
     train, test = "bank-1 loan\nbank-1 rate\nriver bank-2", obvious.inline("a muddy river bank-2")
     plain, more = (

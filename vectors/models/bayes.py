@@ -88,19 +88,6 @@ class Bayes(Model):
     def probabilities(self, batch: Batch, scores: Array) -> Array:
         return batch.softmax(scores)
 
-    def contributions(self, batch: Batch, row: int) -> Iterator[tuple[str, float]]:
-        """Each known term in the window, with ln P(term | sense).
-
-        There are none for a sense that training lacks, or with `collocations`, which are hashed.
-        """
-        sense = batch.sense[row : row + 1]
-        if sense[0] < 0 or self.collocations:
-            return
-        bags = self._bags(batch.corpus, self.view.analyse(batch.corpus))
-        columns = np.sort(bags.of(batch.target[row : row + 1]).indices)
-        logs = self._gains(sense).toarray()[0, columns] + self._floors[sense]
-        yield from zip((self._vocabulary[i] for i in columns), logs.tolist(), strict=True)
-
     def _bags(self, corpus: Corpus, terms: Column) -> Bags:
         numbers = terms.apply(lambda term: self._numbers.get(term, -1))
         return Bags(corpus, numbers, len(self._vocabulary), self.window)
