@@ -123,3 +123,14 @@ def test_an_index_that_is_added_to_is_opened_again(serve, tmp_path):
         index.append(read_corpus(tmp_path / "new.txt"))
         assert served.post("/api/tag", json={"text": "a bass"}).json()[0]["sense"] == "bass-1"
         assert served.get("/word?q=bass").status_code == 200
+
+
+def test_the_parts_of_a_multiword_are_bold(serve, tmp_path):
+    (tmp_path / "a.xml").write_text(
+        '<corpus><text>So <sat id="a">up</sat> we <head id="t" sats="a b">gave</head> &lt;it '
+        '<sat id="b">away</sat> .</text><answer head="t" senseid="quit"/></corpus>'
+    )
+    with serve(Index.build(read_corpus(tmp_path / "a.xml"), tmp_path / "index")) as server:
+        page = server.get("/concordance?q=quit").text
+    assert "<bdi>So <b>up</b> we</bdi>" in page
+    assert "<bdi>&lt;it <b>away</b> .</bdi>" in page
