@@ -11,8 +11,8 @@ from .analyzer import merge_variants
 from .index import Index
 from .items import find_items, sense_named, senses_named, term_named, why_unknown
 from .query import Either, Phrase, Query, is_wildcard, parse, wildcard
-from .ragged import Array, owners, pick
-from .tokens import distinct, senses_in, targets_in, terms_at
+from .ragged import Array, distinct, owners, pick
+from .tokens import senses_in, targets_in, terms_at
 
 _MAX_NOTES = 3
 _HABITS = {

@@ -43,3 +43,15 @@ def batches(start: Array, size: int) -> Iterator[slice]:
     """Slices of whole runs that cover them all, with about `size` elements in each."""
     cuts = np.searchsorted(start, np.arange(start[0] + size, start[-1], size)).tolist()
     return (slice(*pair) for pair in pairwise(sorted({0, *cuts, len(start) - 1})))
+
+
+def distinct(numbers: Array) -> Array:
+    """As `np.unique`, which hashes first and is several times slower on ordered numbers."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
+
+
+def among(numbers: Array, known: Array) -> Array:
+    """As `np.isin`, which hashes first and is ten times slower on millions of distinct numbers."""
+    known = np.sort(known)
+    return np.searchsorted(known, numbers, "right") > np.searchsorted(known, numbers)

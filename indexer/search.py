@@ -13,8 +13,8 @@ from .errors import SensedexError
 from .hits import Found, Hits, find_hits
 from .index import Index
 from .items import sense_named, why_unknown
-from .ragged import Array, owners, pick, spans
-from .tokens import distinct, senses_in, targets_in
+from .ragged import Array, distinct, owners, pick, spans
+from .tokens import senses_in, targets_in
 
 SORTS = ("left", "right", "match", "sense")
 _LAYOUT = ("spacing", "parts")

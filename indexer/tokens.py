@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .index import Index
-from .ragged import Array, owners, pick, spans
+from .ragged import Array, distinct, owners, pick, spans
 
 
 class Neighbours(NamedTuple):
@@ -53,9 +53,3 @@ def neighbours(
     high = np.minimum(high, after + min(right, len(kept)))
     places, start = spans(np.stack([low, after], 1).ravel(), np.stack([before, high], 1).ravel())
     return Neighbours(owners(start) // 2, terms[places])
-
-
-def distinct(numbers: Array) -> Array:
-    """As `np.unique`, which hashes first and is several times slower on ordered numbers."""
-    ordered = np.sort(numbers)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]

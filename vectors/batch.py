@@ -10,7 +10,7 @@ import numpy as np
 from ..indexer.columns import Column
 from ..indexer.corpus import Corpus
 from ..indexer.lemmatise import bare_word, word_part_of_speech
-from ..indexer.ragged import Array, offsets, owners, pick
+from ..indexer.ragged import Array, among, offsets, owners, pick
 from ..indexer.sensekeys import key_word
 from .view import View
 
@@ -66,7 +66,7 @@ class Batch:
         numbers = {label: number for number, label in enumerate(self.label.values)}
         gold = corpus.gold_label.apply(lambda label: numbers.get(label, len(numbers)))
         width = np.int64(len(numbers) + 1)
-        return np.isin(self.target * width + self.label.ids, corpus.gold_target * width + gold)
+        return among(self.target * width + self.label.ids, corpus.gold_target * width + gold)
 
 
 class _Candidate(NamedTuple):

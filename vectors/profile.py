@@ -12,9 +12,9 @@ from ..indexer.glosses import describe
 from ..indexer.hits import Hits, Slot, slot_hits
 from ..indexer.index import Index
 from ..indexer.items import near_spellings, sense_named, words_named
-from ..indexer.ragged import Array
+from ..indexer.ragged import Array, distinct
 from ..indexer.search import Line, lines
-from ..indexer.tokens import Neighbours, distinct, neighbours, senses_in, terms_at
+from ..indexer.tokens import Neighbours, neighbours, senses_in, terms_at
 from ..indexer.weights import idf
 
 if TYPE_CHECKING:
