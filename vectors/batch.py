@@ -119,6 +119,8 @@ def _words(view: View, corpus: Corpus, morphology: bool) -> Column:
         return ""
 
     words = corpus.target_word.map(lambda word: reading(word) or word)
+    if any(source.format == "table" for source in corpus.sources):  # typed, so in any letter case
+        words = words.map(lambda word: reading(word, word.lower(), word.capitalize()) or word)
     if all(words.values):
         return words
     found = list(words)

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from ..indexer.corpus import Source
 from ..indexer.errors import InputError, SensedexError
+from ..indexer.feedback import log
 from ..indexer.files import PathName, decode_lines, open_bytes
 from ..indexer.inventory import Inventory
 from ..indexer.readers import FORMATS, ReadOptions, corpus_files, detect_format
@@ -152,6 +154,8 @@ def _format(path: PathName, how: Reading, inventory: Inventory) -> str:
     if how.options.format or how.text_field or how.id_field:
         return how.options.format or DOCUMENTS
     format, head = detect_format(path, how.corpus_options), read_head(path)
+    if format == "table" and not head.strip() and len(head) < HEAD // 4:
+        return "plain"  # an empty file has no header to miss
     first = head.lstrip().partition("\n")[0]
     if first[:1] != "{" or first[1:].lstrip()[:1] != '"':
         undecided = format == "plain" and not how.pretokenized
@@ -196,7 +200,21 @@ def tag_inputs(
 
 
 def _results(tagger: Tagger, input: Input, selection: Selection, write: Writer[T]) -> Iterable[T]:
-    return write((tagger.answer(corpus, selection) for corpus in input.excerpts(tagger)), input)
+    return write(_answers(tagger, input, selection), input)
+
+
+def _answers(tagger: Tagger, input: Input, selection: Selection) -> Iterator[Tagged]:
+    """A corpus may mark words that the index lacks, and then a notice names them."""
+    unknown: Counter[str] = Counter()
+    for corpus in input.excerpts(tagger):
+        tagged = tagger.answer(corpus, selection)
+        batch = tagged.ranking.batch
+        unknown.update(batch.corpus.target_word.take((batch.sizes == 0).nonzero()[0]))
+        yield tagged
+    if unknown:
+        some = ", ".join(repr(word) for word, _ in unknown.most_common(5))
+        count = f"{unknown.total():,} of its targets"
+        log.warning(f"{input.name}: no sense for {count}, whose words the index lacks, as {some}")
 
 
 def _job(job: tuple[Any, ...]) -> list[Any]:

@@ -83,6 +83,8 @@ def _stray_capitals(table: list[dict[str, str]]) -> None:
         word, text = cells["word"], compose(cells["match"] or cells["sentence"])
         if word.lower() in words and not (word in names and word in text):
             cells["word"] = word.lower()
+        elif word.isupper() and word not in text and word.capitalize() in words:
+            cells["word"] = word.capitalize()
     # `River` is `river`, but a dictionary's numbering may have both `A` and `a`.
     usual: dict[tuple[str, str], str] = {}
     spellings = Counter((cells["word"], cells["sense"]) for cells in table)

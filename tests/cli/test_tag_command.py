@@ -150,6 +150,18 @@ def test_a_piped_table_is_a_table(pipe, sample):
     assert [record["form"] for record in found] == ["Cranes"]
 
 
+def test_a_tables_words_match_in_any_case_and_the_unknown_are_named(pipe, sample):
+    result = pipe("sentence,word\nThe Bank lends.,Bank\nSuch zeal.,zeal\n", sample, "--json")
+    assert [record["word"] for record in result.records] == ["bank"]
+    assert "no sense for 1 of its targets" in result.err
+    assert "'zeal'" in result.err
+
+
+def test_an_empty_file_gives_nothing_whatever_its_name(cli, sample, tmp_path):
+    (tmp_path / "none.jsonl").touch()
+    assert cli("tag", sample, tmp_path / "none.jsonl", "--json").records == []
+
+
 def test_an_inline_corpus_keeps_its_targets_but_a_name_is_no_tag(pipe, tmp_path):
     (tmp_path / "train.txt").write_text("river bank-1 mud\nmoney bank-2 loan\n")
     index = Index.build(read_corpus(tmp_path / "train.txt"), tmp_path / "index").path

@@ -336,3 +336,8 @@ def test_an_unlabelled_table_is_known_by_its_header_and_prose_is_not(read):
     assert list(table.target_word) == ["bank", "bank", "crane"]
     prose = read("Sentence, word, and letter are units.\nSo is a bank.\n", "a.txt", unlabelled=True)
     assert prose.sources[0].format == "plain"
+
+
+def test_a_word_in_capitals_joins_the_rows_of_a_german_noun(read):
+    rows = [ROWS[0], ["Auf der Bank.", "Bank", 1], ["Zur Bank.", "BANK", 2]]
+    assert list(read(rows).target_word) == ["Bank", "Bank"]
