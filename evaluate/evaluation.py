@@ -8,7 +8,7 @@ import numpy as np
 from ..indexer.arrays import checksum
 from ..indexer.corpus import Corpus
 from ..indexer.overlap import fingerprints
-from ..indexer.ragged import Array
+from ..indexer.ragged import Array, among
 from ..indexer.version import VERSION
 from ..vectors.disambiguator import Disambiguator
 from ..vectors.registry import model_spec
@@ -134,6 +134,4 @@ def digest(corpus: Corpus) -> str:
 
 def _shared_sentences(view: View, test: Corpus) -> Array:
     prints = fingerprints(test)
-    known = np.sort(view.fingerprints)  # `np.isin` would hash them all first, ten times slower
-    found = np.searchsorted(known, prints, "right") > np.searchsorted(known, prints)
-    return np.flatnonzero(found & (prints > 0))
+    return np.flatnonzero(among(prints, view.fingerprints) & (prints > 0))
