@@ -32,8 +32,10 @@ LONG = 8  # a command that takes more is not repeated in the library, since star
 
 
 class Bench:
-    """One corpus, with its files and its index in a folder. This process imports nothing large,
-    since a child's peak memory is counted from its parent's."""
+    """One corpus, with its files and its index in a folder.
+
+    This process imports nothing large, since a child's peak memory is counted from its parent's.
+    """
 
     def __init__(self, name, folder, options):
         self.name, self.folder, self.options = name, folder, options
@@ -89,14 +91,16 @@ class Bench:
         """On the enlarged corpora, all but Whoosh's look-ups take minutes."""
         for name, call in job.alternatives.items():
             slow = "-x" in self.name and "{index}" not in call
+            slow |= job.slow_alternatives and self.name != "sample"
             if (self.options.slow or not slow) and (name != "pywsd" or self.options.pywsd):
                 yield name
 
     def measure(self, job):
         if "{index}" in job.command and job.name != "index":
             self.need(self.index, "index", self.command)
+        cached = self.cached()
         figures = Figures(job, self.name, self.best(partial(self.command, job)))
-        if not (job.cold or self.caches == self.cached()):  # it was a first use
+        if not job.cold and self.cached() - cached:  # it was a first use
             figures.command = self.best(partial(self.command, job))
         if self.options.only_commands:
             return figures
@@ -117,7 +121,6 @@ class Bench:
     def run(self, jobs):
         found = []
         for job in jobs:
-            self.caches = self.cached()
             found.append(self.measure(job))
             print(f"{self.name}: {job.name}: {found[-1].command.seconds:.2f} s", file=sys.stderr)
         served = [each for each in found if each.job.api and not self.options.only_commands]

@@ -23,7 +23,7 @@ def command_table(found):
     rows = []
     for figures in found:
         job, corpus, ours = figures.job, figures.corpus, figures.command
-        leads = job.lead if corpus in REAL else {}
+        leads = job.lead if corpus in ("treebank", *job.only) else {}
         rows.append(
             [
                 *(job.name, corpus),

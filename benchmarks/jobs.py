@@ -18,7 +18,7 @@ class Job:
     alternatives: dict[str, str] = field(default_factory=dict)
     """Functions of alternatives.py, with their arguments."""
     lead: dict[str, float] = field(default_factory=dict)
-    """How many times as fast as an alternative it should be on a real corpus, if not twice."""
+    """How many times as fast as an alternative it should be on the treebank, if not twice."""
     seconds: dict[str, float] = field(default_factory=dict)
     """The most that the command should take, by corpus."""
     megabytes: dict[str, float] = field(default_factory=dict)
@@ -29,6 +29,8 @@ class Job:
     """The corpora that it makes sense on, if not all."""
     quick: tuple[str, ...] | None = None
     """The corpora that it runs on without --slow, if not all."""
+    slow_alternatives: bool = False
+    """Whether they take minutes on a real corpus, and so wait for --slow."""
     cold: bool = False
     """Whether the index's cache is deleted before each run."""
 
@@ -121,6 +123,7 @@ JOBS = [
         "export {index} -o {folder}/vectors.txt",
         alternatives={"gensim": "gensim_export {inline} {folder}/vectors.txt"},
         quick=("sample", "treebank"),
+        slow_alternatives=True,
         cold=True,
     ),
     Job(
