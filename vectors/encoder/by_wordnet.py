@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -15,10 +14,9 @@ from ...indexer.columns import Column
 from ...indexer.feedback import log
 from ...indexer.ragged import Array, offsets, owners, pick
 from ...indexer.wordnet import WordNet
-from ..channels.channel import Channel, Examples, Learnt, Trial, make_trials
-from ..channels.text import Contexts
+from ..channels.channel import Channel, Examples, Learnt, Trial
+from ..channels.text import Contexts, find, hashes
 from ..products import dense_dots
-from ..view import View
 from . import lexicon
 from .by_examples import answered
 from .encoder import Encoder
@@ -29,36 +27,44 @@ from .scaling import measure, standardise
 
 _REVISION = 1
 _HEADS = 3
+_COMMON = 3
+"""With this many examples, a sense learns a vector of its own beside its gloss's."""
 _BLOCK = 4096
-
-
-@dataclass(frozen=True, eq=False)
-class _Course:
-    lessons: Lessons
-    scales: dict[str, Array]
-    sentence: Array
-    """The sentence of each of the corpus's examples. WordNet's own come after them."""
 
 
 class ByWordNet(Channel):
     """The mean cosine in several heads. It judges senses that training never showed, too."""
 
     name = "encoder"
-    weights = (0.9,)
+    weights = (0.75,)
 
-    def __init__(self, view: View, wordnet: WordNet, contexts: Encoder, glosses: Encoder) -> None:
-        self.view, self.wordnet, self.contexts, self.glosses = view, wordnet, contexts, glosses
+    def __init__(self, wordnet: WordNet, contexts: Encoder, glosses: Encoder) -> None:
+        self.wordnet, self.contexts, self.glosses = wordnet, contexts, glosses
         self.device = contexts.engine.device
         self.key = [contexts.fingerprint, glosses.fingerprint, f"{_REVISION}/{wordnet.version}"]
         self._entries: dict[str, Entry] = {}
 
     def rehearse(self, trials: Sequence[Trial]) -> list[Array]:
-        """Heads are costly, so the first is trained without the first test, and serves here."""
-        return [self.score(self._learnt(1), trial.test) for trial in trials[:1]]
+        """The weights stay as they are, since SemCor's own texts overrate the other channels.
+
+        They were chosen on SemEval-2007 and on such texts together.
+        """
+        return []
 
     def learn(self, examples: Examples) -> Arrays:
-        learnt = self._learnt(_HEADS)
-        self.__dict__.pop("_course", None)
+        """Each head is cached when it is trained, so that an interruption loses only one."""
+        course, learnt = cache(partial(self._course, examples)), {}
+
+        def derive(number: int) -> Arrays:
+            if (prepared := course()) is None:
+                return {}
+            lessons, shared = prepared
+            log.info(f"Training the encoder's head {number + 1} of {_HEADS}")
+            head = train(lessons, number, self.device)
+            return shared | {f"{number}:{k}": v.half().cpu().numpy() for k, v in head.items()}
+
+        for number in range(_HEADS):
+            learnt |= examples.view.cache.get("head", [self.key, number], partial(derive, number))
         return learnt
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
@@ -68,8 +74,8 @@ class ByWordNet(Channel):
         heads = self._heads(learnt)
         rows, start = pick(batch.start, contexts.ambiguous)
         entries, entry = self._describe(contexts, rows)
-        vectors, kinds = map(self._tensor, self._sense_vectors(entries, learnt["glosses"]))
-        senses = torch.cat([map_senses(head, vectors, kinds.long()) for head in heads], 1)
+        vectors, marks = map(self._tensor, self._sense_vectors(entries, learnt))
+        senses = torch.cat([map_senses(head, vectors, marks.long()) for head in heads], 1)
         found = mentions(batch.corpus, contexts.ambiguous)
         for first in range(0, len(found), _BLOCK):
             vectors = self.contexts.contexts(found[first : first + _BLOCK], keep=False)
@@ -94,30 +100,8 @@ class ByWordNet(Channel):
                 heads.setdefault(number, {})[part] = self._tensor(array)
         return list(heads.values())
 
-    def _learnt(self, heads: int) -> Arrays:
-        """Each head is cached when it is trained, so that an interruption loses only one."""
-        learnt = {}
-        for number in range(heads):
-            learnt |= self.view.cache.get("head", [self.key, number], partial(self._train, number))
-        return learnt
-
-    def _train(self, number: int) -> Arrays:
-        course = self._course
-        if course is None:
-            return {}
-        chosen = np.ones(len(course.lessons.contexts), bool)
-        if number == 0 and (trials := make_trials(self.view)):
-            chosen[: len(course.sentence)] = ~trials[0].held_out[course.sentence]
-        if not chosen.any():
-            return {}
-        log.info(f"Training the encoder's head {number + 1} of {_HEADS}")
-        head = train(course.lessons, chosen, number, self.device)
-        return course.scales | {f"{number}:{k}": v.half().cpu().numpy() for k, v in head.items()}
-
-    @cached_property
-    def _course(self) -> _Course | None:
-        """The corpus's examples of words with several senses, and then WordNet's."""
-        examples = Examples(self.view, self.view.corpus)
+    def _course(self, examples: Examples) -> tuple[Lessons, dict[str, Array]] | None:
+        """The corpus's examples and then WordNet's, and what all the heads will need with them."""
         batch, targets = examples.batch, answered(examples)
         rows, start = pick(batch.start, targets)
         entries, entry = self._describe(examples, rows)
@@ -138,23 +122,25 @@ class ByWordNet(Channel):
         if not found:
             return None
 
+        entries, sense = list(numbers), np.append(entry, senses).astype(np.int64)
+        gold = np.append(examples.gold[rows], right) > 0
+        common = np.flatnonzero(np.bincount(sense[gold]) >= _COMMON)
         contexts = self.contexts.contexts(found)
-        every = chain.from_iterable((entry.gloss, *entry.related) for entry in numbers)
-        glosses = self.glosses.glosses(list(dict.fromkeys(every)))
-        scales = {
+        shared = {
             "contexts": measure(contexts),
-            "glosses": measure(glosses),
+            "glosses": measure(self.glosses.glosses(_texts(entries).values)),
+            "common": np.unique(hashes(entries[number].gloss for number in common)),
         }
         frequency = Counter(answers)
         lessons = Lessons(
-            standardise(contexts, scales["contexts"]),
+            standardise(contexts, shared["contexts"]),
             np.array([frequency[answer] for answer in answers]),
             offsets(np.append(np.diff(start), sizes).astype(np.int64)),
-            np.append(entry, senses).astype(np.int64),
-            np.append(examples.gold[rows], right) > 0,
-            *self._sense_vectors(list(numbers), scales["glosses"]),
+            sense,
+            gold,
+            *self._sense_vectors(entries, shared),
         )
-        return _Course(lessons, scales, batch.corpus.target_sentence[targets])
+        return lessons, shared
 
     def _describe(self, contexts: Contexts, rows: Array) -> tuple[list[Entry], Array]:
         """The distinct entries of these candidates, and each one's place among them."""
@@ -164,7 +150,7 @@ class ByWordNet(Channel):
         numbers: dict[Entry, int] = {}
         places = []
         for row in rows[first].tolist():
-            label, sense = batch.label[row], batch.sense[row]
+            label, sense = batch.label[row], int(batch.sense[row])
             if label in self._entries or label in self.wordnet:
                 entry = self._entry(label)
             else:  # a user's own sense, beside WordNet's
@@ -177,13 +163,19 @@ class ByWordNet(Channel):
             self._entries[key] = lexicon.wordnet_entry(self.wordnet, key)
         return self._entries[key]
 
-    def _sense_vectors(self, entries: list[Entry], scale: Array) -> tuple[Array, Array]:
-        """Each gloss's vector joined to the mean of the related ones, and each sense's kind."""
-        texts = Column.of(chain((e.gloss for e in entries), *(e.related for e in entries)))
-        vectors = standardise(self.glosses.glosses(texts.values), scale)
+    def _sense_vectors(self, entries: list[Entry], learnt: Learnt) -> tuple[Array, Array]:
+        """Each gloss's vector joined to the mean of the related ones, and each sense's marks."""
+        texts = _texts(entries)
+        vectors = standardise(self.glosses.glosses(texts.values), learnt["glosses"])
         own, related = np.split(texts.ids, [len(entries)])
         start = offsets([len(entry.related) for entry in entries])
         shares = (1 / np.diff(start)[owners(start)]).astype(np.float32)
         means = csr_array((shares, related, start), (len(entries), len(vectors))) @ vectors
         joined = np.hstack([vectors[own], means], dtype=np.float16)
-        return joined, np.array([entry.kind for entry in entries])
+        common = find(learnt["common"], hashes(entry.gloss for entry in entries))
+        return joined, np.column_stack([[entry.kind for entry in entries], common + 1])
+
+
+def _texts(entries: list[Entry]) -> Column:
+    """Each entry's gloss, and then those related to each."""
+    return Column.of(chain((e.gloss for e in entries), *(e.related for e in entries)))

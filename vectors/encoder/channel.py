@@ -22,5 +22,5 @@ def encoder_channels(name: str, device: str | None, view: View) -> tuple[list[Ch
     if not view.wordnet:
         key = [contexts.fingerprint, glosses.fingerprint]
         return [ByExamples(contexts), ByGlosses(glosses)], key
-    channel = ByWordNet(view, view.wordnet, contexts, glosses)
+    channel = ByWordNet(view.wordnet, contexts, glosses)
     return [channel], channel.key

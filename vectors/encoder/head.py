@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, linear, normalize
+from torch.nn.functional import embedding, gelu, linear, normalize, pad
 
 from ...indexer.feedback import progress
 from ...indexer.ragged import Array, offsets, owners, pick
@@ -21,11 +21,14 @@ KINDS = 64
 """A sense's kind, such as its lexicographer file, is a number below this."""
 
 _HIDDEN, _DIMENSIONS = 1024, 512
-_DROP_CONTEXT, _DROP_SENSE, _DROP_HIDDEN = 0.3, 0.2, 0.1
+_DROP_CONTEXT, _DROP_SENSE, _DROP_HIDDEN = 0.15, 0.1, 0.1
 _BATCH, _RATE, _DECAY = 512, 2e-3, 0.05
 _DRAWS = 2.0
 """Examples drawn in training, for each that there is."""
 _FEWEST_STEPS = 20
+_ROUND = 128
+_OWN_PACE = 10
+"""A sense's own vector is seldom met in training, so each step moves it further."""
 _RARE_SENSES = -0.35
 _OTHER_WORDS = 0.2
 """The weight of telling an example's sense from those of the batch's other words."""
@@ -40,10 +43,11 @@ class Lessons:
     """For each example, how many have its sense."""
     start: Array
     sense: Array
-    """Rows of `senses` and `kinds`."""
+    """Rows of `senses` and `marks`."""
     gold: Array
     senses: Array
-    kinds: Array
+    marks: Array
+    """For each sense: its kind, and the number of a vector of its own, or 0 for none."""
 
 
 def _no_dropout(vectors: Tensor, _: float) -> Tensor:
@@ -57,18 +61,19 @@ def map_contexts(head: Head, vectors: Tensor, drop: Dropout = _no_dropout) -> Te
     return normalize(mapped.float())
 
 
-def map_senses(head: Head, vectors: Tensor, kinds: Tensor, drop: Dropout = _no_dropout) -> Tensor:
-    mapped = linear(drop(vectors, _DROP_SENSE), head["sense"])
-    return normalize(mapped.float() + head["kind"].index_select(0, kinds))
+def map_senses(head: Head, vectors: Tensor, marks: Tensor) -> Tensor:
+    mapped = linear(vectors, head["sense"]).float()
+    own = _OWN_PACE * embedding(marks[:, 1], head["own"], padding_idx=0)
+    return normalize(mapped + embedding(marks[:, 0], head["kind"]) + own)
 
 
-def train(lessons: Lessons, chosen: Array, seed: int, device: torch.device) -> Head:
-    """Learn from the examples that are marked True. Every device gets the same random numbers."""
+def train(lessons: Lessons, seed: int, device: torch.device) -> Head:
+    """Learn by a softmax over each example's candidates, with the same draws on any device."""
     random = np.random.default_rng(seed)
     precision = choose_precision(device)
-    head = _untrained(lessons.contexts.shape[1], lessons.senses.shape[1], random, device)
+    head = _untrained(lessons, random, device)
     drop = _dropout(random, device, precision)
-    batches = _draw(lessons, np.flatnonzero(chosen), random)
+    batches = _draw(lessons.frequency, random)
     optimiser = torch.optim.AdamW(head.values(), weight_decay=_DECAY, fused=True)
     rates = np.interp(np.arange(len(batches)) / len(batches), [0, 0.15, 1], [_RATE / 25, _RATE, 0])
 
@@ -78,10 +83,13 @@ def train(lessons: Lessons, chosen: Array, seed: int, device: torch.device) -> H
     for batch, rate in progress(zip(batches, rates, strict=True), "training", len(batches)):
         rows, start = pick(lessons.start, batch)
         senses, column = np.unique(lessons.sense[rows], return_inverse=True)
+        # oneDNN compiles and keeps code for each shape that it meets, so rows are padded.
+        spare = (0, 0, 0, -len(senses) % _ROUND)
         with torch.autocast(device.type, torch.bfloat16, enabled=precision == torch.bfloat16):
             contexts = map_contexts(head, tensor(lessons.contexts[batch], precision), drop)
-            vectors, kinds = tensor(lessons.senses[senses], precision), lessons.kinds[senses]
-            scores = SCALE * contexts @ map_senses(head, vectors, tensor(kinds), drop).T
+            vectors = pad(drop(tensor(lessons.senses[senses], precision), _DROP_SENSE), spare)
+            mapped = map_senses(head, vectors, pad(tensor(lessons.marks[senses]), spare))
+            scores = (SCALE * contexts @ mapped.T)[:, : len(senses)]
         odds, example = scores.float().exp(), tensor(owners(start))
         own, none = odds[example, tensor(column)], odds.new_zeros(len(batch))
         right = none.index_add(0, example, own * tensor(lessons.gold[rows], torch.float32))
@@ -94,9 +102,9 @@ def train(lessons: Lessons, chosen: Array, seed: int, device: torch.device) -> H
     return {name: value.detach() for name, value in head.items()}
 
 
-def _untrained(
-    contexts: int, senses: int, random: np.random.Generator, device: torch.device
-) -> Head:
+def _untrained(lessons: Lessons, random: np.random.Generator, device: torch.device) -> Head:
+    contexts, senses = lessons.contexts.shape[1], lessons.senses.shape[1]
+
     def matrix(rows: int, columns: int) -> Array:
         return random.uniform(-1, 1, (rows, columns)) / np.sqrt(columns)
 
@@ -108,6 +116,7 @@ def _untrained(
         "skip": matrix(_DIMENSIONS, contexts),
         "sense": matrix(_DIMENSIONS, senses),
         "kind": random.normal(0, 0.1, (KINDS, _DIMENSIONS)),
+        "own": np.zeros((lessons.marks[:, 1].max() + 1, _DIMENSIONS)),
     }
     return {
         name: torch.tensor(array, dtype=torch.float32, device=device, requires_grad=True)
@@ -130,13 +139,13 @@ def _dropout(random: np.random.Generator, device: torch.device, precision: torch
     return drop
 
 
-def _draw(lessons: Lessons, examples: Array, random: np.random.Generator) -> Array:
+def _draw(frequency: Array, random: np.random.Generator) -> Array:
     """Batches in which a rare sense's examples come more often, at even intervals.
 
     That has the effect of weighting them, in fewer steps.
     """
-    weight = lessons.frequency[examples] ** _RARE_SENSES
-    steps = max(int(_DRAWS * len(examples) / _BATCH), _FEWEST_STEPS)
+    weight = frequency**_RARE_SENSES
+    steps = max(int(_DRAWS * len(frequency) / _BATCH), _FEWEST_STEPS)
     # Systematic sampling: each is drawn as often as it is due, rounded up or down.
     due = np.cumsum(weight) * (steps * _BATCH / weight.sum())
     drawn = np.searchsorted(due, np.arange(steps * _BATCH) + 0.5)
@@ -144,4 +153,4 @@ def _draw(lessons: Lessons, examples: Array, random: np.random.Generator) -> Arr
     when = (np.arange(len(drawn)) - offsets(times)[drawn] + random.random(len(drawn))) / times[
         drawn
     ]
-    return examples[drawn[np.argsort(when)]].reshape(steps, _BATCH)
+    return drawn[np.argsort(when)].reshape(steps, _BATCH)

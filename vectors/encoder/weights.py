@@ -122,7 +122,7 @@ def _download(name: str) -> Path:
             files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
         if not any(file.filename.endswith(".safetensors") for file in files):
             raise _no_weights(name)
-        megabytes = sum(file.file_size for file in files if file.will_download) / 1e6
+        megabytes = sum(file.file_size or 0 for file in files if file.will_download) / 1e6
         log.info(
             f"Downloading {name} ({megabytes:,.0f} MB) from {constants.ENDPOINT} "
             f"into {constants.HF_HUB_CACHE}"

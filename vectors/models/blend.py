@@ -41,7 +41,7 @@ class Blend(Model):
             from ..encoder.channel import encoder_channels
 
             channels, key = encoder_channels(self.encoder, self.device, view)
-            stage = _Stage(channels, stage, material, key, trust=0.5)
+            stage = _Stage(channels, stage, material, key, trust=0.3 if view.wordnet else 0.5)
         assert stage
         self._last = stage
 
