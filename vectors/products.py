@@ -2,10 +2,16 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from ..indexer.ragged import Array, batches, offsets, owners, pick
 
 _CELLS = 2_000_000
+
+
+def small_products() -> threadpool_limits:
+    """A context for many small steps, in which BLAS's threads would mostly wait for each other."""
+    return threadpool_limits(1, "blas")
 
 
 def dense_dots(left: Array, left_rows: Array, right: Array, right_rows: Array) -> Array:

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
 
 from ..indexer.ragged import Array
+from .products import small_products
 
 _SPARE_DIMENSIONS = 40
 _ITERATIONS = 3
@@ -52,7 +52,7 @@ def _principal_axes(tall: Array) -> tuple[Array, Array]:
     for first in range(0, len(tall), _ROWS):
         block = tall[first : first + _ROWS].astype(np.float64)
         gram += block.T @ block
-    with threadpool_limits(1, "blas"):  # threads would wait for each other at each tiny step
+    with small_products():
         squares, axes = np.linalg.eigh(gram)
     real = np.flatnonzero(squares > _NOISE * squares.max(initial=0))[::-1]
     return np.sqrt(squares[real]), axes[:, real]

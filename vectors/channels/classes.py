@@ -11,7 +11,7 @@ from ...indexer.builder import CorpusBuilder
 from ...indexer.corpus import Source
 from ...indexer.ragged import Array
 from ..batch import make_batch
-from ..products import dense_dots
+from ..products import dense_dots, small_products
 from ..view import View
 from . import lookup
 from .channel import Channel, Examples, Learnt, Trial
@@ -71,14 +71,15 @@ class Classes(Channel):
         traits, random = sparse(arrays, "traits"), np.random.default_rng(0)
         left = _Vectors(np.zeros((_width(contexts), _DIMENSIONS), np.float32))
         right = _Vectors(0.02 * random.standard_normal((_width(traits), _DIMENSIONS), np.float32))
-        for step in _steps(synsets, arrays["parts of speech"][synsets], random):
-            ours, theirs = left.sums(contexts[step]), right.sums(traits[synsets[step]])
-            errors = ours @ theirs.T
-            errors = np.exp(errors - errors.max(1, keepdims=True))
-            errors /= errors.sum(1, keepdims=True)
-            errors[np.diag_indices(len(step))] -= 1
-            left.descend(errors @ theirs)
-            right.descend(errors.T @ ours)
+        with small_products():
+            for step in _steps(synsets, arrays["parts of speech"][synsets], random):
+                ours, theirs = left.sums(contexts[step]), right.sums(traits[synsets[step]])
+                errors = ours @ theirs.T
+                errors = np.exp(errors - errors.max(1, keepdims=True))
+                errors /= errors.sum(1, keepdims=True)
+                errors[np.diag_indices(len(step))] -= 1
+                left.descend(errors @ theirs)
+                right.descend(errors.T @ ours)
         return {
             "features": left.table.astype(np.float16),
             "synsets": (traits @ right.table).astype(np.float16),

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...indexer.ragged import Array, offsets, owners, pick
 from ..batch import Batch
+from ..products import small_products
 from .channel import Examples
 
 _FEWEST = 40  # with fewer, holding an example out mostly teaches that its sense has become rarer
@@ -44,7 +45,8 @@ def fit_weights(
         return start
     design = np.concatenate(columns).reshape(-1, start.size)
     runs, wanted, counted = offsets(np.concatenate(sizes)), *map(np.concatenate, (gold, emphasis))
-    weights = _regress(design, runs, wanted, counted / counted.mean(), start.ravel())
+    with small_products():
+        weights = _regress(design, runs, wanted, counted / counted.mean(), start.ravel())
     return weights.reshape(start.shape)
 
 
