@@ -49,10 +49,10 @@ def _by_columns(times: Callable[[Array], Array], dense: Array, height: int) -> A
 def _principal_axes(tall: Array) -> tuple[Array, Array]:
     """The SVD of a tall dense matrix from its Gram matrix, which is far quicker than QR."""
     gram = np.zeros((tall.shape[1],) * 2)
-    for first in range(0, len(tall), _ROWS):
-        block = tall[first : first + _ROWS].astype(np.float64)
-        gram += block.T @ block
     with small_products():
+        for first in range(0, len(tall), _ROWS):
+            block = tall[first : first + _ROWS].astype(np.float64)
+            gram += block.T @ block
         squares, axes = np.linalg.eigh(gram)
     real = np.flatnonzero(squares > _NOISE * squares.max(initial=0))[::-1]
     return np.sqrt(squares[real]), axes[:, real]
