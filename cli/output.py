@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict
 from typing import Any
 
 from ..indexer.errors import SensedexError
@@ -42,7 +42,7 @@ def show(
 def as_record(result: Any) -> Record:
     if hasattr(result, "record"):
         return result.record()
-    return asdict(result) if is_dataclass(result) and not isinstance(result, type) else result
+    return result if isinstance(result, Mapping) else asdict(result)
 
 
 def print_table(rows: Sequence[Record], header: bool = True, right: Iterable[str] = ()) -> None:

@@ -1,4 +1,3 @@
-import gc
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, redirect_stdout
@@ -102,9 +101,6 @@ def tag(
     )
     how = Reading(ReadOptions(**given), pretokenized, text_field, id_field)
     with ExitStack() as stack:
-        # Results are many small objects without cycles, so looking for cycles is wasted.
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(50_000)
         inputs = stack.enter_context(open_inputs(files or [], how, opened.inventory))
         if output:
             from ...evaluate.outputs import check_outputs
