@@ -79,6 +79,9 @@ class Column:
     def take(self, rows: Array | slice) -> "Column":
         """Those rows, with a table of only the values that they use."""
         ids = self.ids[rows]
+        if len(ids) * 50 < len(self.values):  # a few rows need no pass over a large table
+            few, places = np.unique(ids, return_inverse=True)
+            return Column(places.astype(np.int32), [self.values[int(i)] for i in few])
         used = np.zeros(len(self.values), bool)
         used[ids] = True
         chosen = np.flatnonzero(used).tolist()

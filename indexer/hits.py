@@ -77,11 +77,14 @@ def _totals(index: Index, slots: list[Slot]) -> tuple[int, int] | None:
 
 
 def slot_hits(index: Index, slots: list[Slot], most: int | None = None) -> Hits:
-    """The runs of tokens that fill these slots in turn, in the first `most` likely sentences."""
+    """The runs of tokens, inside a sentence, that fill these slots in turn.
+
+    For a single slot, `most` keeps to its first so many sentences.
+    """
     if not all(slots):
         return Hits(_NONE, _NONE, _NONE)
     bounds = index.corpus.sentence_start
-    posted = [_sentences(index, slot) for slot in slots if not len(slot.forms)]
+    posted = [_sentences(index, slot, most) for slot in slots if not len(slot.forms)]
     every = posted or [np.arange(index.corpus.sentences)]
     sentences = reduce(lambda one, other: one[np.isin(one, other)], every)[:most]
     first, start = pick(bounds, sentences)
@@ -114,9 +117,9 @@ def _is_label(index: Index, text: str) -> bool:
     return not text.isalnum() and sense_named(index, text) >= 0
 
 
-def _sentences(index: Index, slot: Slot) -> Array:
+def _sentences(index: Index, slot: Slot, enough: int | None) -> Array:
     segment, names = index.sentences, index.inventory.names
-    by_term = segment.terms.postings(slot.terms)
+    by_term = segment.terms.postings(slot.terms, enough)
     by_sense = segment.senses.postings_of([names[i] for i in map(int, slot.senses)])
     return distinct(np.concatenate([index.by_sentence(p).documents for p in (by_term, by_sense)]))
 

@@ -114,10 +114,12 @@ class Field:
         infos = self._infos(numbers)
         return infos["weight"].astype(np.int64), infos["documents"].astype(np.int64)
 
-    def postings(self, numbers: Array) -> Postings:
-        """The postings of these keys, which are empty for -1."""
+    def postings(self, numbers: Array, enough: int | None = None) -> Postings:
+        """The postings of these keys, empty for -1: all, or the blocks with the first `enough`."""
         infos = self._infos(numbers)
         frequency = infos["documents"].astype(np.int64)
+        if enough:
+            frequency = np.minimum(frequency, -(enough // -BLOCK) * BLOCK)
         if frequency.max(initial=0) * _POSTING > self._postings.size:
             raise DamagedError(self._segment.folder)
         place, block_start = spans(np.zeros_like(frequency), -(frequency // -BLOCK))

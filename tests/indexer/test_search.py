@@ -262,9 +262,9 @@ def test_stats_say_whose_sense_it_is(table, cli):
     assert "sense of it" in cli("stats", table.path, "2").out
 
 
-@pytest.mark.parametrize("term", ["v", "stat", "moravia"])
-def test_a_page_of_a_term_is_that_of_all_its_hits(pdt, term):
-    page, every = pdt.search(term, limit=3, page=2), pdt.search(term, limit=0, context=1)
-    assert [line.source for line in page] == [line.source for line in every][3:6]
+@pytest.mark.parametrize(("term", "n"), [("v", 2), ("stat", 2), ("stat", 70), ("moravia", 2)])
+def test_a_page_of_a_term_is_that_of_all_its_hits(pdt, term, n):
+    page, every = pdt.search(term, limit=3, page=n), pdt.search(term, limit=0, context=1)
+    assert [line.source for line in page] == [line.source for line in every][3 * n - 3 : 3 * n]
     assert (page.total, page.sentences, page.senses) == (every.total, every.sentences, every.senses)
     assert page.pages == -(every.total // -3)
