@@ -6,13 +6,11 @@ A model may look across a whole text, so every cut depends on the input alone, n
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..indexer.arrays import Arrays
 from ..indexer.builder import CorpusBuilder
 from ..indexer.columns import Column
 from ..indexer.corpus import Corpus, Source, concatenate
@@ -142,19 +140,9 @@ class Splitter:
     ) -> Iterator[Passage]:
         """One text, in several passages if it is very long."""
         number = 0
-        for some in gather(sentences, len, MAX_PLAIN if self._knows_texts else 1):
+        for some in gather(sentences, len, MAX_PLAIN if self.lexicon.view.has_texts else 1):
             yield Passage(source, text, 0, line, number, some)
             number += len(some)
-
-    @cached_property
-    def _knows_texts(self) -> bool:
-        """A model that has seen only single sentences cannot know how far to trust the others."""
-        view = self.lexicon.view
-
-        def derive() -> Arrays:
-            return {"any": np.diff(view.corpus.passage_start).max(keepdims=True) > 1}
-
-        return bool(view.cache.get("texts", None, derive)["any"][0])
 
     def _sentences(self, text: str) -> Iterator[list[Span]]:
         if self.pretokenized:

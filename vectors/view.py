@@ -81,6 +81,15 @@ class View(ABC):
     def frequent(self, terms: Sequence[str]) -> Array:
         """Whether each term survived the rare-term cut."""
 
+    @cached_property
+    def has_texts(self) -> bool:
+        """A model that has seen only single sentences cannot know how far to trust the others."""
+
+        def derive() -> dict[str, Array]:
+            return {"any": np.diff(self.corpus.passage_start).max(keepdims=True) > 1}
+
+        return bool(self.cache.get("texts", None, derive)["any"][0])
+
     def analyse(self, corpus: Corpus) -> Column:
         """The term of each token of a new text, or none where the training text would drop it."""
         terms = self.analyzer.analyse(corpus)

@@ -139,3 +139,8 @@ def test_a_further_channel_joins_without_the_others_being_learnt_again(
     monkeypatch.setitem(sys.modules, "sensedex.vectors.encoder.channel", module)
     joined = fit("blend", index.path, encoder="any").rank(unseen)
     np.testing.assert_allclose(joined.scores, plain.scores / 2 + 50 * plain.batch.rank)
+
+
+def test_other_sentences_do_not_vote_where_training_had_no_texts():
+    fitted = fit("blend", MemoryView(inline("river bank-1 mud\nmoney bank-2 loan")))
+    assert "discourse" not in fitted.model.shares(fitted.batch(inline("a bank-1")))

@@ -47,11 +47,10 @@ class Blend(Model):
 
     def stages(self, view: View) -> list[list[Channel]]:
         """The channels that judge each target by itself, and then one that builds on them."""
-        if view.wordnet is None:
-            return [[Prior(), Collocations(), Topic(), Latent()], [Discourse()]]
-        # Beside the glosses, `Topic` has nothing to add.
-        first = [WordNetPrior(view), Collocations(), Latent(), Gloss(), Overlap(), Classes()]
-        return [first, [Discourse()]]
+        first: list[Channel] = [Prior(), Collocations(), Topic(), Latent()]
+        if view.wordnet:  # beside the glosses, `Topic` has nothing to add
+            first = [WordNetPrior(view), Collocations(), Latent(), Gloss(), Overlap(), Classes()]
+        return [first, [Discourse()]] if view.has_texts else [first]
 
     def shares(self, batch: Batch) -> dict[str, Array]:
         """What each channel adds to each candidate's score."""
