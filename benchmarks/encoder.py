@@ -31,7 +31,7 @@ def pipeline(model, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("presets", nargs="*", default=["small", "base"])
-    parser.add_argument("--copies", type=int, default=3, help="of ALL in the long input")
+    parser.add_argument("--copies", type=int, default=8, help="of ALL in the long input")
     parser.add_argument("--index", help="SemCor's, if it is built already")
     parser.add_argument("--pipeline", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -226,6 +227,39 @@ def test_pickled_weights_are_refused(copy):
     (copy / "model.safetensors").rename(copy / "pytorch_model.bin")
     with pytest.raises(SensedexError, match="safetensors"):
         model_folder(str(copy))
+
+
+@pytest.mark.parametrize("named_in", ["config.json", "model.safetensors.index.json"])
+def test_a_model_that_names_pickled_weights_beside_safe_ones_is_refused(copy, named_in):
+    weights = transformers.AutoModel.from_pretrained(copy).state_dict()
+    torch.save(weights, copy / "adapter_model.bin")
+    if named_in == "config.json":
+        content = json.loads((copy / named_in).read_text())
+        content["transformers_weights"] = "adapter_model.bin"
+    else:
+        content = {"metadata": {}, "weight_map": dict.fromkeys(weights, "adapter_model.bin")}
+        (copy / "model.safetensors").rename(copy / "model-1.safetensors")
+    (copy / named_in).write_text(json.dumps(content))
+    with pytest.raises(SensedexError, match="safetensors"):
+        Encoder(str(copy), CPU).glosses(["some text"])
+
+
+def test_a_model_in_shards_is_whole_only_with_all_of_them(copy):
+    model = transformers.AutoModel.from_pretrained(copy)
+    model.save_pretrained(folder := copy / "sharded", max_shard_size="50MB")
+    assert model_folder(str(folder)) == folder
+    max(folder.glob("*.safetensors")).unlink()
+    with pytest.raises(SensedexError, match="safetensors"):
+        model_folder(str(folder))
+
+
+def test_a_connection_that_drops_is_an_error_with_a_remedy(monkeypatch):
+    def snapshot_download(*_, local_files_only=False, **__):
+        raise FileNotFoundError if local_files_only else httpx.ReadError("connection reset")
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
+    with pytest.raises(SensedexError, match=r"connection reset.*check the connection"):
+        model_folder("some/model")
 
 
 def test_a_models_own_code_is_never_run(copy):

@@ -38,10 +38,10 @@ class ByExamples(Channel):
         return super().rehearse(trials)
 
     def _vectors(self, examples: Examples) -> Array:
-        return self.encoder.contexts(mentions(examples.batch.corpus, answered(examples)))
+        return self.encoder.contexts(mentions(examples.batch.corpus, examples.answerable))
 
     def learn(self, examples: Examples) -> Arrays:
-        batch, targets = examples.batch, answered(examples)
+        batch, targets = examples.batch, examples.answerable
         if not len(targets):
             return {}
         vectors = self._vectors(examples)
@@ -106,12 +106,6 @@ class ByGlosses(Channel):
         # A sense without a gloss counts as one whose gloss is neither near nor far.
         cosines[rows] -= (batch.total(cosines) / batch.total(glossed).clip(1))[rows]
         return cosines[:, None]
-
-
-def answered(examples: Examples) -> Array:
-    """The targets that have a choice of senses, one of which is known to be right."""
-    batch, targets = examples.batch, examples.ambiguous
-    return targets[batch.total(examples.gold)[batch.start[targets]] > 0]
 
 
 def _around(mention: Mention) -> str:

@@ -18,7 +18,6 @@ from ..channels.channel import Channel, Examples, Learnt, Trial
 from ..channels.text import Contexts, find, hashes
 from ..products import dense_dots
 from . import lexicon
-from .by_examples import answered
 from .encoder import Encoder
 from .head import SCALE, Head, Lessons, map_contexts, map_senses, train
 from .lexicon import Entry
@@ -102,7 +101,7 @@ class ByWordNet(Channel):
 
     def _course(self, examples: Examples) -> tuple[Lessons, dict[str, Array]] | None:
         """The corpus's examples and then WordNet's, and what all the heads will need with them."""
-        batch, targets = examples.batch, answered(examples)
+        batch, targets = examples.batch, examples.answerable
         rows, start = pick(batch.start, targets)
         entries, entry = self._describe(examples, rows)
         numbers = {found: number for number, found in enumerate(entries)}

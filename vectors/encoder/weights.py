@@ -94,13 +94,26 @@ def _wanted(name: str) -> bool:
 
 
 def _is_whole(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(folder.glob("model*.safetensors"))
+    """Whether all the weights that the library would open are there, and are safetensors."""
+    try:
+        # The library takes the names in these two files on trust, even those of pickles.
+        config = json.loads((folder / "config.json").read_bytes())
+        names = [config.get("transformers_weights") or "model.safetensors"]
+        if names == ["model.safetensors"] and not (folder / names[0]).is_file():
+            shards = json.loads((folder / "model.safetensors.index.json").read_bytes())
+            names = set(shards["weight_map"].values())
+        return all(
+            fnmatch(name, "model*.safetensors") and (folder / name).is_file() for name in names
+        )
+    except (OSError, ValueError, LookupError, AttributeError, TypeError):
+        return False
 
 
 def _no_weights(name: str) -> SensedexError:
     return SensedexError(
-        f"{name} has no config.json and model.safetensors; other weight formats can run code, so "
-        "they are not loaded: choose another model, or save this one with save_pretrained()"
+        f"{name} needs a config.json and all its weights as model.safetensors; other formats can "
+        "run code, so they are not loaded: choose another model, or save this one with "
+        "save_pretrained()"
     )
 
 
@@ -131,7 +144,9 @@ def _download(name: str) -> Path:
         with _quietly():
             snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*.safetensors"])
         return Path(snapshot_download(name, allow_patterns=_FILES))
-    except (OSError, ValueError) as error:
+    except SensedexError:
+        raise
+    except Exception as error:  # the hub lets its HTTP client's own errors through
         raise SensedexError(
             f"the encoder {name!r} is no folder and cannot be downloaded ({_first_line(error)}); "
             "give small, base, a Hugging Face model's name or a folder, and check the connection"
