@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -240,13 +240,18 @@ class Tagger:
 
 
 def tag(index: Index | PathName, text: str, model: str | None = None, **options: Any) -> list[Tag]:
-    """Tag one string. The model is kept for the next call; the keywords are `Tagger.tag`'s."""
-    return shared_tagger(Index.open(index), model).tag(text, **options)
+    """Tag one string, with the keywords of `Tagger` and of `Tagger.tag`.
+
+    The model is kept for the next call.
+    """
+    names = {"pretokenized", *(each.name for each in fields(Selection))}
+    for_text = {name: options.pop(name) for name in names & options.keys()}
+    return shared_tagger(Index.open(index), model, **options).tag(text, **for_text)
 
 
 def shared_tagger(index: Index, model: str | None, **settings: Any) -> Tagger:
     """The tagger that was last asked for, if it is for the same generation and model."""
-    key = (index.folder, model, *settings.items())
+    key = (index.folder, model, repr(sorted(settings.items())))
     if (tagger := _last.get(key)) is None:
         _last.clear()
         tagger = _last[key] = Tagger(index, model, **settings)

@@ -53,6 +53,17 @@ def test_one_call_tags_a_string(sample):
     assert "river" in found.gloss
 
 
+def test_one_call_takes_the_taggers_settings_and_the_selection(sample):
+    text = "The river rose, and later that day we all saw the bank by the crane."
+    found = {w: tag(sample.path, text, "tfidf", window=w, words=["bank"], top=2) for w in (1, 20)}
+    for window, tags in found.items():
+        assert tags == Tagger(sample, "tfidf", window=window).tag(text, words=["bank"], top=2)
+    assert found[1] != found[20]
+    assert [len(tag(sample.path, "It sprang.", language=code)) for code in ("en", "cs")] == [1, 0]
+    with pytest.raises(SensedexError, match="no setting 'word'"):
+        tag(sample.path, text, word=["bank"])
+
+
 def test_inflections_capitals_and_pieces_of_compounds_are_found(tagger):
     assert words(tagger, "BANKS, a planet, a river-bank; it sprang. COVID-19") == [
         ("BANKS", "bank"),
