@@ -88,7 +88,7 @@ def _senses(candidates: list[Any]) -> list[dict[str, Any]]:
 def _channels(candidates: list[Any]) -> list[dict[str, Any]]:
     shown = [each for each in candidates[:_CHANNELS_OF] if each.channels]
     return [
-        {"channel": name} | {each.sense: f"{each.channels[name]:+.2f}" for each in shown}
+        {"channel": name} | {each.sense: f"{each.channels[name]:+z.2f}" for each in shown}
         for name in candidates[0].channels
     ]
 
