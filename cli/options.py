@@ -116,7 +116,7 @@ def choose_models(
     encoder: str | None = None,
     device: str | None = None,
 ) -> "list[Model]":
-    """The models that the options name, not yet fitted. An option that none can use is an error."""
+    """The models that the options name, not yet fitted. An unused `--encoder` is an error."""
     from ..vectors.registry import make_model, model_settings
 
     shared = {"window": window, "encoder": encoder, "device": device}
