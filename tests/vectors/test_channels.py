@@ -176,3 +176,17 @@ def test_synonyms_share_a_synset_and_other_senses_do_not(english):
         (wordnet.synset(k).id, n) for k, n in zip(labels, lookup.synsets(english), strict=True)
     }
     assert len(pairs) == len(dict(pairs)) == len({number for _, number in pairs})
+
+
+def test_wordnets_counts_are_not_used_on_the_corpus_that_they_come_from(semcor, data):
+    whole = IndexView(semcor)
+
+    def further(corpus):
+        view = MemoryView(corpus, wordnet=whole.wordnet)
+        view.cache = whole.cache  # for the dictionary alone
+        return WordNetPrior(view).learn(None)["further"].sum()
+
+    part = semcor.corpus.select(np.arange(500))
+    disguised = replace(part, sources=tuple(replace(s, format="unified") for s in part.sources))
+    assert further(disguised) == 0
+    assert further(read_corpus(data / "unified/senseval2.data.xml")) > 100_000

@@ -12,6 +12,10 @@ from .channel import Channel, Examples, Learnt, Trial
 from .dictionary import dictionary
 from .text import Contexts, find, hashes
 
+# WordNet's counts cover nearly every tag of any part of SemCor, and under 90 % of another text's.
+_COVERED = 0.97
+_TELLING = 1000  # tags
+
 
 class Prior(Channel):
     """The sense's count in the corpus."""
@@ -57,9 +61,11 @@ class WordNetPrior(Prior):
     def _further(self) -> Arrays:
         """What WordNet counts beyond the whole corpus, which may be the one that it counted."""
         arrays, inventory = dictionary(self.view), self.view.inventory
-        if any(source.format == "semcor" for source in self.view.sources):
-            # They would be the answers for whatever part of SemCor is held out.
-            return {"further": np.zeros_like(arrays["key counts"])}
         keys = find(arrays["keys"], hashes(inventory.labels))
         counted = np.bincount(keys[keys >= 0], inventory.counts[keys >= 0], len(arrays["keys"]))
-        return {"further": np.maximum(arrays["key counts"] - counted, 0).astype(np.int32)}
+        further = np.maximum(arrays["key counts"] - counted, 0).astype(np.int32)
+        tags, covered = counted.sum(), np.minimum(arrays["key counts"], counted).sum()
+        in_other_format = tags >= _TELLING and covered >= _COVERED * tags
+        if in_other_format or any(source.format == "semcor" for source in self.view.sources):
+            further[:] = 0  # they would be the answers for whatever part of SemCor is held out
+        return {"further": further}
