@@ -1,12 +1,13 @@
 """Evaluating a fitted model on a test corpus."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..indexer.arrays import checksum
-from ..indexer.corpus import Corpus
+from ..indexer.corpus import Corpus, Source
 from ..indexer.overlap import fingerprints
 from ..indexer.ragged import Array, among
 from ..indexer.version import VERSION
@@ -87,12 +88,12 @@ def evaluate(fitted: Disambiguator, test: Corpus, senses: str | int | None = Non
 
 
 def signature(fitted: Disambiguator, senses: SenseRange, test: str) -> str:
-    """All that decides the result. Corpora are named by their `digest`."""
+    """All that decides the result. Corpora are named by hashes of their files and senses."""
     view = fitted.view
     analysis = " ".join(view.analyzer.describe()) or "default"
     stop_list = " ".join(view.analyzer.stop_list).encode()
     parts = {
-        "train": digest(view.corpus),
+        "train": _digest(view.sources, view.inventory.names, view.inventory.counts),
         "documents": view.unit.name,
         "analysis": analysis.replace("FILE", f"{checksum(stop_list):016x}"[:8]),
         **({"wordnet": view.wordnet.version} if view.wordnet else {}),
@@ -125,10 +126,14 @@ def tally_pairs(pairs: Array) -> tuple[Array, Array]:
 
 def digest(corpus: Corpus) -> str:
     """Of its files, and of its gold senses, which a key or a choice of column may decide."""
-    hashes = [source.sha256 for source in corpus.sources]
+    places = np.concatenate([corpus.gold_label.ids, corpus.gold_start])
+    return _digest(corpus.sources, corpus.gold_label.values, places)
+
+
+def _digest(sources: Iterable[Source], labels: Iterable[str], numbers: Array) -> str:
+    hashes = [source.sha256 for source in sources]
     files = hashes[0] if len(hashes) == 1 else f"{checksum(' '.join(hashes).encode()):016x}"
-    places = np.concatenate([corpus.gold_label.ids, corpus.gold_start]).astype("<i8")
-    senses = "\0".join(corpus.gold_label.values).encode() + places.tobytes()
+    senses = "\0".join(labels).encode() + numbers.astype("<i8").tobytes()
     return f"{files[:8]}+{checksum(senses):016x}"[:15]
 
 

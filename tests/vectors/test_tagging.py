@@ -15,7 +15,7 @@ from sensedex.indexer.errors import SensedexError
 from sensedex.vectors import passages, tagging
 from sensedex.vectors.matching import with_found_targets
 from sensedex.vectors.tagging import Tagger, tag
-from sensedex.vectors.view import MemoryView
+from sensedex.vectors.view import MemoryView, View
 
 SAMPLE = files("sensedex.indexer") / "data"
 RIVER = "She sat on the bank and watched the river."
@@ -196,7 +196,7 @@ def test_results_do_not_depend_on_the_batching(sample, monkeypatch, model):
         test.sentence(i) + " \n\n"[: 1 + 2 * (i % 9 == 8)] for i in range(test.sentences)
     )
     monkeypatch.setattr(passages, "MAX_PLAIN", 60)
-    monkeypatch.setattr(passages.Splitter, "_knows_texts", True)
+    monkeypatch.setattr(View, "has_texts", True)
     tagger = Tagger(sample, model)
     whole = tagger.tag(text)
     monkeypatch.setattr(tagging, "BATCH", 1)
