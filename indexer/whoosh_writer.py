@@ -23,6 +23,7 @@ with warnings.catch_warnings():
     from whoosh.fields import FieldType, Schema
     from whoosh.filedb.filestore import FileStorage
     from whoosh.filedb.filetables import OrderedHashWriter
+    from whoosh.filedb.structfile import StructFile
     from whoosh.formats import Frequency
     from whoosh.index import TOC
     from whoosh.util.numeric import byte_to_length
@@ -55,13 +56,17 @@ def write_segment(
     storage = FileStorage(str(folder))
     segment: Any = W3Segment(W3Codec(), name, documents, segid="0")
     segment._fieldlengths = {}
-    dictionary = OrderedHashWriter(storage.create_file(file_name(name, "trm")))
-    dictionary.extras["fieldmap"] = {field: number for number, field in enumerate(FIELDS)}
 
     def path(ending: str) -> Path:
         return folder / file_name(name, ending)
 
-    with path("pst").open("wb") as postings, path("vps").open("wb") as vector_file:
+    with (
+        path("trm").open("wb") as dictionary_file,
+        path("pst").open("wb") as postings,
+        path("vps").open("wb") as vector_file,
+    ):
+        dictionary = OrderedHashWriter(StructFile(dictionary_file))
+        dictionary.extras["fieldmap"] = {field: number for number, field in enumerate(FIELDS)}
         vector_file.write(b"VPST")
         for number, field in enumerate(FIELDS):
             strings, matrix = fields[field]
@@ -77,7 +82,7 @@ def write_segment(
                 places, sizes = _write_vectors(vector_file, matrix, PickledStrings(keys))
                 path(f"_{field}_vec.col").write_bytes(places.astype(">u4").tobytes())
                 path(f"_{field}_vecL.col").write_bytes(sizes.astype(">i4").tobytes())
-    dictionary.close()
+        dictionary.close()
 
     # No field is stored, but the stock reader expects the column. Its offsets are written wrongly.
     with storage.create_file(file_name(name, "_stored.col")) as file:

@@ -40,7 +40,9 @@ class Ranking:
     def answers(self) -> Column:
         """For each target, the label of its answer, or none."""
         label = self.batch.label
-        return Column(np.append(label.ids, len(label.values))[self.best], [*label.values, ""])
+        return Column(
+            np.append(label.ids, np.int32(len(label.values)))[self.best], [*label.values, ""]
+        )
 
     @property
     def confidence(self) -> Array:

@@ -3,9 +3,7 @@ import pickle
 import shutil
 import socket
 
-import dask
 import pytest
-from distributed import LocalCluster
 from toy_models import Fatal
 
 from sensedex.evaluate.trials import Bench, cross_validate
@@ -23,7 +21,7 @@ COMMANDS = [
 
 def local_cluster(workers):
     # The scheduler opens an HTTP port even with no dashboard, so that too is put on loopback.
-    return LocalCluster(
+    return pytest.importorskip("distributed").LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
         processes=True,
@@ -36,6 +34,7 @@ def local_cluster(workers):
 
 @pytest.fixture(scope="module")
 def cluster():
+    dask = pytest.importorskip("dask")
     with dask.config.set({"distributed.scheduler.allowed-failures": 1}), local_cluster(2) as made:
         yield made
 

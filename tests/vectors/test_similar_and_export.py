@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import obvious
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import load_npz
@@ -54,7 +53,9 @@ def assert_same_neighbours(loaded, index, name, model):
 @pytest.mark.parametrize("model", ["tfidf", "ri", "lsa:dimensions=40"])
 def test_gensim_loads_an_export_and_finds_the_same_neighbours(sample, tmp_path, model):
     done = export(sample, tmp_path / "v.txt", model)
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / "v.txt")
+    loaded = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(
+        tmp_path / "v.txt"
+    )
     assert loaded.vectors.shape == (sample.info().terms, done.dimensions)
     assert loaded.index_to_key[0] == "the"
     for term in ("bank", "river", "the"):
@@ -64,7 +65,10 @@ def test_gensim_loads_an_export_and_finds_the_same_neighbours(sample, tmp_path, 
 def test_gensim_finds_the_same_senses_in_the_treebank(pdt, tmp_path):
     export(pdt, tmp_path / "v.txt", "ri", kind="senses")
     assert_same_neighbours(
-        KeyedVectors.load_word2vec_format(tmp_path / "v.txt"), pdt, "stat-2", "ri"
+        pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(tmp_path / "v.txt"),
+        pdt,
+        "stat-2",
+        "ri",
     )
 
 
@@ -85,7 +89,9 @@ def test_labels_with_spaces_stay_one_field(tmp_path):
     (tmp_path / "t.csv").write_text("sentence,word,sense\nA bank,bank,a b\nThe bank,bank,a_b\n")
     index = Index.build(read_corpus(tmp_path / "t.csv"), tmp_path / "index")
     export(index, tmp_path / "v.txt", "tfidf", kind="senses")
-    assert KeyedVectors.load_word2vec_format(tmp_path / "v.txt").index_to_key == ["a_b", "bank#a_b"]
+    assert pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(
+        tmp_path / "v.txt"
+    ).index_to_key == ["a_b", "bank#a_b"]
     for path, problem in {
         tmp_path / "t.csv": "one of the inputs",
         index.path / "manifest.json": "inside the index",

@@ -5,7 +5,6 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -238,7 +237,7 @@ def test_unlabelled_text_gets_targets_and_labelled_text_keeps_its_own(tagger, tm
 
 
 def test_spacy_puts_senses_on_its_tokens(sample):
-    nlp = spacy.blank("en")
+    nlp = pytest.importorskip("spacy").blank("en")
     nlp.add_pipe("sensedex", config={"index": str(sample.path)})
     texts = [f"😀  {RIVER}", "", "The bank approved the loan."]
     copy = pickle.loads(pickle.dumps(nlp.get_pipe("sensedex")))

@@ -89,7 +89,7 @@ class _Derivation:
         self.number = {key: i for i, synset in enumerate(synsets) for key in synset.keys}
         self.links = _links(synsets)
         hypernyms = self.links["hypernym"] + self.links["instance hypernym"]
-        parent = np.append(hypernyms.indices, -1)[hypernyms.indptr]
+        parent = np.append(hypernyms.indices, np.int64(-1))[hypernyms.indptr]
         parent[:-1][np.diff(hypernyms.indptr) == 0] = -1
         self.ancestors = np.tile(np.arange(len(synsets), dtype=np.int32), (_DEPTH, 1))
         for level in range(1, _DEPTH):

@@ -120,7 +120,7 @@ def stems(contexts: Contexts) -> tuple[Array, Array, Array, int]:
     known = view.cache.get("stems", REVISION, lambda: _count_stems(contexts))
     found = _stem(contexts, contexts.plain)
     keys = hashes(found.values)
-    share = np.append(known["share"], 0)[find(known["keys"], keys)]
+    share = np.append(known["share"], np.float64(0))[find(known["keys"], keys)]
     rarity = np.minimum(-np.log(share + 1e-4) / 9, 1).astype(np.float32) ** 2
     kept = np.flatnonzero(found.apply(bool, bool))
     ids = found.ids[kept]

@@ -153,7 +153,7 @@ class Collocations(SenseVectors):
 def _words(contexts: Contexts) -> Array:
     """For each target, a number that only its word has, or -1 if training never showed the word."""
     batch = contexts.batch
-    return np.where(batch.sizes > 0, np.append(batch.sense, -1)[batch.start[:-1]], -1)
+    return np.where(batch.sizes > 0, np.append(batch.sense, np.int64(-1))[batch.start[:-1]], -1)
 
 
 def _keys(contexts: Contexts, targets: Array, features: Features) -> Array:
