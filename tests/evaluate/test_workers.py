@@ -85,6 +85,7 @@ def test_a_job_that_kills_every_worker_is_an_error(sample, sample_test, cluster)
 
 
 def test_a_scheduler_that_is_not_there_is_a_clear_error(cli, sample):
+    pytest.importorskip("distributed")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
