@@ -96,6 +96,20 @@ def test_all_words_answers_have_sensevals_two_columns(cli, semcor, data, tmp_pat
     assert (scored["correct"], scored["attempted"]) == (ours["correct"], ours["attempted"])
 
 
+def test_a_file_without_lemmas_gets_its_candidates_through_the_morphology(cli, semcor, data):
+    test = data / "senseval3-all-words/english-all-words.xml"
+    (result,) = cli("evaluate", semcor.path, test, "--model", "first-sense", "--json").records
+    assert result["instances"] == 2041
+    assert result["coverage"] >= 0.95
+    assert result["f1"] >= 0.55
+
+
+def test_the_thesiss_method_is_level_with_the_first_sense_on_all(cli, semcor, data):
+    test = data / "unified/ALL.data.xml"
+    (result,) = cli("evaluate", semcor.path, test, "--model", "tfidf", "--json").records
+    assert 0.64 < result["f1"] < 0.66
+
+
 def test_a_lexical_sample_is_scored_at_any_grain(cli, shared_index, data, tmp_path):
     folder, key = data / "senseval3-lexical-sample", tmp_path / "answers.key"
     index = shared_index("senseval3-english", folder / "English-dev.xml")
