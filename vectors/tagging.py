@@ -11,8 +11,10 @@ import numpy as np
 
 from ..indexer.analyzer import language_code, merge_variants
 from ..indexer.builder import compose
+from ..indexer.corpus import Sense
 from ..indexer.errors import SensedexError
 from ..indexer.files import PathName
+from ..indexer.glosses import describe
 from ..indexer.index import Index
 from ..indexer.lemmatise import bare_word, word_part_of_speech
 from ..indexer.ragged import Array, owners, spans
@@ -140,9 +142,9 @@ class Tagged:
         ranking, batch = self.ranking, self.ranking.batch
         first = batch.start[self.targets]
         places, start = spans(first, first + np.minimum(batch.sizes[self.targets], top))
-        rows, describe = ranking.order[places], self.tagger.describe
+        rows, described = ranking.order[places], self.tagger.describe
         every = [
-            Meaning(label, confidence, *describe(word, label))
+            Meaning(label, confidence, *described(word, label))
             for word, label, confidence in zip(
                 batch.corpus.target_word.take(self.targets[owners(start)]),
                 batch.label.take(rows),
@@ -231,12 +233,7 @@ class Tagger:
         return Splitter(self.matcher.lexicon, pretokenized).lines(io.StringIO(text, ""), "")
 
     def _describe(self, word: str, label: str) -> tuple[str, str]:
-        inventory, wordnet = self.view.inventory, self.view.wordnet
-        if wordnet and label in wordnet:
-            synset = wordnet.synset(label)
-            return synset.name, synset.definition
-        senses = inventory.senses_of(word)
-        return "", next((inventory.glosses[i] for i in senses if inventory.labels[i] == label), "")
+        return describe(Sense(word, label), self.view.inventory, self.view.wordnet)
 
 
 def tag(index: Index | PathName, text: str, model: str | None = None, **options: Any) -> list[Tag]:

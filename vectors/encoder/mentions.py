@@ -1,10 +1,10 @@
 """A corpus's targets as places in running text, which is what encoders were trained on."""
 
 import re
-import unicodedata
 
 import numpy as np
 
+from ...indexer.builder import compose
 from ...indexer.corpus import Corpus
 from ...indexer.ragged import Array, offsets
 from .engine import Mention
@@ -44,7 +44,7 @@ def mentions(corpus: Corpus, targets: Array) -> list[Mention]:
 
 
 def _spelling(form: str) -> str:
-    return unicodedata.normalize("NFC", _TREEBANK.get(form, form).replace("_", " "))
+    return compose(_TREEBANK.get(form, form).replace("_", " "))
 
 
 def _closing_quotes(corpus: Corpus) -> Array:
