@@ -235,16 +235,20 @@ def sklearn_evaluate(corpus, test):
     return job
 
 
+def _svms(corpus):
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.svm import LinearSVC
+
+    steps = lambda: CountVectorizer(analyzer=list, binary=True), LinearSVC
+    return _train(_examples(corpus), _sentence_and_collocations, *steps)
+
+
 def sklearn_train(corpus, test, saved):
     """The counterpart of `blend`: an SVM for every word, saved for later, and tested."""
     import pickle
 
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.svm import LinearSVC
-
     def job():
-        steps = lambda: CountVectorizer(analyzer=list, binary=True), LinearSVC
-        experts = _train(_examples(corpus), _sentence_and_collocations, *steps)
+        experts = _svms(corpus)
         Path(saved).write_bytes(pickle.dumps(experts))
         return _accuracy(experts, _sentence_and_collocations, _examples(test))
 
@@ -277,11 +281,17 @@ def sklearn_test(saved, test):
     return lambda: _accuracy(experts, _sentence_and_collocations, _examples(test))
 
 
+def sklearn_first_tag(corpus, text, output):
+    return lambda: _tagging(_svms(corpus), text, output)()
+
+
 def sklearn_tag(saved, text, output):
+    return _tagging(_load(saved), text, output)
+
+
+def _tagging(experts, text, output):
     """It takes a line for a sentence, knows no lemmas, and gives no confidence."""
     import json
-
-    experts = _load(saved)
 
     def job():
         asked = defaultdict(list)

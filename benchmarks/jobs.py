@@ -32,7 +32,7 @@ class Job:
     slow_alternatives: bool = False
     """Whether they take minutes on a real corpus, and so wait for --slow."""
     cold: bool = False
-    """Whether the index's cache is deleted before each run."""
+    """Whether the index's cache and the user's are deleted before each run."""
 
 
 FLAT = 1.2  # no slower, but for noise
@@ -79,7 +79,7 @@ JOBS = [
     ),
     Job(
         "index, raw text",
-        "index {folder}/long.txt -o {folder}/raw --force --language {language}",
+        "index {inputs}/long.txt -o {folder}/raw --force --language {language}",
         only=("sample", *REAL),
     ),
     Job("info", "info {index}", "query {index} info"),
@@ -195,23 +195,30 @@ JOBS = [
         alternatives={"scikit-learn": "sklearn_test {saved} {inline_test}"},
     ),
     Job(
+        "tag, from a new index to the first sentence",
+        "tag {index} {inputs}/sentence.txt --json",
+        alternatives={"scikit-learn": "sklearn_first_tag {inline} {inputs}/sentence.txt {output}"},
+        quick=("sample", *REAL),
+        cold=True,
+    ),
+    Job(
         "tag, a sentence",
-        "tag {index} {folder}/sentence.txt --json",
-        "tag {index} {folder}/sentence.txt",
+        "tag {index} {inputs}/sentence.txt --json",
+        "tag {index} {inputs}/sentence.txt",
         "/api/tag",
-        {"scikit-learn": "sklearn_tag {saved} {folder}/sentence.txt {folder}/tags"},
+        {"scikit-learn": "sklearn_tag {saved} {inputs}/sentence.txt {output}"},
         seconds=dict.fromkeys(REAL, 1.5),
         api_seconds=0.02,
     ),
     Job(
         "tag, 200,000 tokens",
-        "tag {index} {folder}/long.txt --json -o {folder}/tags --force",
-        "tag {index} {folder}/long.txt",
-        alternatives={"scikit-learn": "sklearn_tag {saved} {folder}/long.txt {folder}/tags"},
+        "tag {index} {inputs}/long.txt --json -o {output}",
+        "tag {index} {inputs}/long.txt",
+        alternatives={"scikit-learn": "sklearn_tag {saved} {inputs}/long.txt {output}"},
     ),
     Job(
         "tag, 145,060 lemmatised targets",
-        "tag {index} {folder}/20.xml --json -o {folder}/tags --force",
+        "tag {index} {inputs}/20.xml --json -o {output}",
         alternatives={"pywsd": "--lesk 20"},
         seconds={"semcor": 145_060 / 13_000},
         only=("semcor",),

@@ -1,6 +1,6 @@
 """Index one word's sentences with a few labels, as part of the way through annotating them.
 
-    python benchmarks/partly_labelled.py FOLDER WORD
+    python benchmarks/partly_labelled.py CORPUS WORD FOLDER
 
 A table labels every fourth sentence, and 50 more labels are saved as the workbench saves them.
 """
@@ -25,8 +25,8 @@ def examples(corpus, word):
             yield text, f"sense{numbers.setdefault(sense, len(numbers))}"
 
 
-def main(folder, word):
-    rows = list(examples(folder / "inline.txt", word))
+def main(corpus, word, folder):
+    rows = list(examples(corpus, word))
     with (folder / "partly.csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["sentence", "word", "sense", "half"])
@@ -40,4 +40,4 @@ def main(folder, word):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))

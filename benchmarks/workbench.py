@@ -5,6 +5,7 @@ python benchmarks/workbench.py [--index FOLDER] [--seconds 60]
 
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -61,10 +62,11 @@ REQUESTS = {
 
 
 @contextmanager
-def serving(index):
+def serving(index, env=None):
     command = [SENSEDEX, "serve", index, "--port", "0"]
+    env = os.environ | (env or {})
     with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as server,
         ThreadPoolExecutor(1) as reader,
     ):
         try:
