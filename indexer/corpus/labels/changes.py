@@ -30,7 +30,7 @@ class Changes:
     """What later files did to the labels that came before them."""
 
     added: int = 0
-    """Labels at places that had none."""
+    """Labels at places that had none, or only a model's with the same sense."""
     changed: list[Change] = field(default_factory=list)
     same: int = 0
     """Labels that were there already."""
@@ -169,15 +169,18 @@ class _Merger:
         labels = sum(bool(self.corpus.labelled[each.target]) for each in moved[0][1])
         glossed = any(self._glossed[each.target] for each in moved[0][1])
         guessed = self.corpus.by_model[moved[0][1][0].target]
-        if guessed and any(self._is_by_hand(sentence, some[0].start) for sentence, some in moved):
+        by_hand = any(self._is_by_hand(sentence, some[0].start) for sentence, some in moved)
+        if guessed and by_hand:
             self.changes.same += labels
             return
+        # A label that agrees with a model's is news: it can be scored, and may be of a sample.
+        first_by_hand = not (guessed or by_hand)
         replaced: list[list[Sense]] = []
         for sentence, placed in moved:
             places, start = self._places(sentence), placed[0].start
             if before := self._senses(places.get(start, [])):
                 replaced.append(before)
-                if after and (set(after) != set(before) or glossed):
+                if after and (set(after) != set(before) or glossed or first_by_hand):
                     places[start] = placed
         if not replaced:
             places, placed = self._places(moved[0][0]), moved[0][1]
@@ -185,7 +188,7 @@ class _Merger:
                 places[placed[0].start] = placed
         elif after:
             different = [before for before in replaced if set(before) != set(after)]
-            self.changes.same += labels - bool(different)
+            self.changes.same += 0 if first_by_hand else labels - bool(different)
             if different:
                 self.changes.changed.append(Change(self.corpus.place(later), different[0], after))
 

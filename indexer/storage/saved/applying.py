@@ -78,7 +78,9 @@ def _note_files(folder: Path, located: Located, earlier: Located | None) -> None
             for place in (place for place, first in zip(places, found, strict=True) if first >= 0):
                 now, label = located.senses(word, place), history.standing(place)
                 if earlier:
-                    is_news = now != earlier.senses(word, place)
+                    is_news = now != earlier.senses(word, place) or (
+                        earlier.is_guess(word, place) and not located.is_guess(word, place)
+                    )
                 else:  # a file that is as it was, or an old export, overrules nobody
                     known = [history.from_file.get(place, set()), *history.ever_saved[place]]
                     is_news = now not in known

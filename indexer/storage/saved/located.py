@@ -48,6 +48,11 @@ class Located:
     def senses(self, word: str, place: Place) -> set[str]:
         return {row.label for row in self.rows(word, place)}
 
+    def is_guess(self, word: str, place: Place) -> bool:
+        """Tell whether the label at a place is a model's."""
+        target = self.targets(word).get(place)
+        return target is not None and bool(self.corpus.by_model[target])
+
     def contexts(self, word: str, places: Sequence[Place]) -> Iterator[tuple[Place, Context]]:
         """Describe places that the corpus has."""
         corpus, (first, end) = self.corpus, self.addresses.tokens(places)

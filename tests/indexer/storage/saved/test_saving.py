@@ -132,6 +132,17 @@ def test_a_models_table_displaces_no_other_label(index, save, senses, tmp_path):
     assert grown.corpus.by_model.tolist()[:4] == [False, False, True, False]
 
 
+def test_a_label_that_agrees_with_a_models_takes_its_place(index, save, senses, tmp_path):
+    save(index, 3, "bank-2", "induce", "model")
+    (tmp_path / "mine.csv").write_text("sentence,word,sense\nwe sat on the bank,bank,bank-2\n")
+    grown = index.append(tmp_path / "mine.csv")
+    assert (grown.changes.added, grown.changes.same) == (1, 0)
+    assert grown.corpus.drawn.tolist() == [True] * 3
+    save(grown, 3, "other", "induce", "model", replace=True)
+    assert senses(index)[3] == "bank-2"
+    assert index.append(tmp_path / "mine.csv").changes.same == 1
+
+
 def test_force_keeps_the_labels_of_a_file_that_is_gone(index, source, senses, caplog):
     table = source.with_name("more.csv")
     table.write_text(
