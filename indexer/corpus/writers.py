@@ -8,12 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..support import batches
 from . import Corpus
 from .readers.conllu import ESCAPES
 
 _UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
 _NUMBERED = re.compile(r".+-([0-9]+)")
 _ESCAPING = str.maketrans(ESCAPES)
+_SPACE = re.compile(r"\s")
+_BATCH = 4096  # tokens, whose pieces then stay in the processor's cache
 
 
 def inline_lines(corpus: Corpus) -> Iterator[str]:
@@ -21,19 +24,26 @@ def inline_lines(corpus: Corpus) -> Iterator[str]:
 
     A target is followed by its first sense's number or, if that has none, by its whole label.
     """
-    forms = np.array(["_".join(form.split()) for form in corpus.form.values], object)
-    spaced = corpus.space.apply(bool, bool)
-    pieces = np.append(forms, forms + " ")[corpus.form.ids + spaced * len(forms)]
-    labels, chosen = corpus.gold_label.apply(_inline_tag, object), corpus.labelled
-    targets = corpus.target_token[chosen]
-    pieces[targets] = forms[corpus.form.ids[targets]]
-    np.add.at(pieces, targets, labels[corpus.gold_start[:-1][chosen]])
-    pieces[targets[spaced[targets]]] += " "
+    forms = list(corpus.form.values)
+    if _SPACE.search("".join(forms)):
+        forms = ["_".join(form.split()) for form in forms]
+    tags = ["", *map(_inline_tag, corpus.gold_label.values)]
+    # Each token is two pieces: its form, and its ending, which is its tag and any space after it.
+    pieces = np.array([*forms, *(tag + space for tag in tags for space in ("", " "))], object)
+    ending = corpus.space.apply(bool) + len(forms)
+    labelled = corpus.labelled
+    label = corpus.gold_label.ids[corpus.gold_start[:-1][labelled]]
+    ending[corpus.target_token[labelled]] = 2 * (label + 1) + ending[corpus.target_token[labelled]]
     breaks = set(corpus.passage_start[1:].tolist() if corpus.text_known.any() else ())
-    for sentence, (first, end) in enumerate(pairwise(corpus.sentence_start.tolist())):
-        if sentence in breaks:
-            yield "\n"
-        yield "".join(pieces[first:end].tolist()).rstrip() + "\n"
+    for some in batches(corpus.sentence_start, _BATCH):
+        start = corpus.sentence_start[some.start : some.stop + 1]
+        tokens = slice(start[0], start[-1])
+        listed = pieces[np.column_stack([corpus.form.ids[tokens], ending[tokens]]).ravel()].tolist()
+        bounds = pairwise((2 * (start - start[0])).tolist())
+        for sentence, (first, end) in enumerate(bounds, some.start):
+            if sentence in breaks:
+                yield "\n"
+            yield "".join(listed[first:end]).rstrip() + "\n"
 
 
 def conllu_lines(corpus: Corpus) -> Iterator[str]:

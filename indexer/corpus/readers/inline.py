@@ -2,16 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from operator import methodcaller
 from typing import TYPE_CHECKING
-from unicodedata import category
+from unicodedata import category, is_normalized
 
 import numpy as np
 
-from ...support import Column, PathName, distinct, listed, log, offsets, pick, read_lines
+from ...support import (
+    Array,
+    Column,
+    Numbering,
+    PathName,
+    among,
+    listed,
+    log,
+    offsets,
+    owners,
+    pick,
+    read_lines,
+)
 from ...text.normalise import compose
 from ...text.words import ELISION, bare_word
 from .. import Corpus, Sense, Source
@@ -76,7 +89,7 @@ def read_inline(
     """Read tagged lines. Blank lines end texts, and a text is named after its first line."""
     text, tags = 0, _Tags(source, options or ReadOptions())
     numbered, ended = enumerate(lines, 1), False
-    rows: list[tuple[int, int, int]] = []
+    rows: list[int] = []
 
     def sentences() -> Iterator[list[str]]:
         """Yield a chunk's, one at a time: their strings are numbered sooner while still fresh."""
@@ -86,7 +99,7 @@ def read_inline(
             row = line.split()
             text = (text or number) if row else 0
             if row:
-                rows.append((number, text, size))
+                rows.extend((number, text, size))
                 size += len(row)
                 yield row
             if size >= CHUNK_TOKENS:
@@ -95,7 +108,8 @@ def read_inline(
 
     while not ended:
         rows.clear()
-        yield _chunk(Column.of(chain.from_iterable(sentences())), rows, source, tags)
+        numbering = Numbering()
+        yield _chunk(numbering(chain.from_iterable(sentences())), numbering, rows, source, tags)
 
 
 class _Tags:
@@ -104,10 +118,8 @@ class _Tags:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.path, self.options, self.words = source.path, options, NumberedWords()
 
-    def forms(self, tokens: Column, known: dict[str, Sense]) -> Column:
-        """Take the tags off the tokens, but not the numbers off names."""
-        uses = np.bincount(tokens.ids, minlength=len(tokens.values)).tolist()
-        counts = {token: n for token, n in zip(tokens.values, uses, strict=True) if "-" in token}
+    def forms(self, counts: dict[str, int], known: dict[str, Sense]) -> dict[str, str]:
+        """Find the tags among counted tokens, and give each its form. Names keep their numbers."""
         names = set() if self.options.format else self.words.names(counts, bool(known))
         names -= known.keys()
         tagged = (untagged(token) != token for token in counts if token not in names)
@@ -121,7 +133,7 @@ class _Tags:
                 return _form(token, known[token])
             return token if token in names else untagged(token)
 
-        return tokens.with_values(form(token) if "-" in token else token for token in tokens.values)
+        return {token: bare for token in counts if len(bare := form(token)) != len(token)}
 
     def senses(self, words: Column, tags: Column, inside: set[str]) -> tuple[Column, Column]:
         """Give each target its word and label: those of `bank-2` for `Banks-2`."""
@@ -153,24 +165,28 @@ class _Tags:
 
 
 def _chunk(
-    strings: Column, rows: list[tuple[int, int, int]], source: Source, tags: _Tags
+    strings: Array, numbering: Numbering, rows: list[int], source: Source, tags: _Tags
 ) -> Corpus:
-    """`rows` has each sentence's line, its text, and the first of its strings."""
+    """`rows` has three numbers for each sentence: its line, its text, and its first string.
+
+    Strings, tokens and forms share one numbering, so that a plain word is looked up only once.
+    """
     numbers, texts, first = np.array(rows, np.int64).reshape(-1, 3).T
-    known = _known_tags(strings.values, tags.options.known)
-    split = [(s,) if s.isalnum() else _split_known(s, known) for s in map(compose, strings.values)]
-    pieces = Column.of(chain.from_iterable(split))
-    chosen, string_start = pick(offsets(list(map(len, split))), strings.ids)
-    tokens = Column(pieces.ids[chosen], pieces.values)
+    tokens, string_start, known = _tokens(strings, numbering, tags.options.known)
     spaced = np.zeros(len(tokens), np.int32)
     spaced[string_start[1:] - 1] = 1
-    forms = tags.forms(tokens, known)
-    targets = np.flatnonzero(forms.apply(len) != tokens.apply(len))
+    spellings, uses = numbering.values(), np.bincount(tokens)
+    hyphenated = _in_order(tokens[_marks(spellings, methodcaller("count", "-"))[tokens]])
+    bare = tags.forms({spellings[id]: int(uses[id]) for id in hyphenated.tolist()}, known)
+    form_of = np.arange(len(spellings), dtype=np.int32)
+    form_of[numbering(bare)] = numbering(bare.values())
+    forms = _column(form_of[tokens], numbering.values())
+    targets = np.flatnonzero(form_of[tokens] != tokens)
     sentence_start = string_start[np.append(first, len(strings))]
-    after_word = forms.take(targets - 1).apply(lambda form: form[-1] not in _BEFORE_CAPITAL, bool)
-    inner = forms.ids[targets[after_word & ~np.isin(targets, sentence_start)]]
-    inside = {forms.values[int(id)] for id in distinct(inner)}
-    marked = tokens.take(targets)
+    capitals = targets[forms.take(targets).apply(str.istitle, bool)]
+    after_word = forms.take(capitals - 1).apply(lambda form: form[-1] not in _BEFORE_CAPITAL, bool)
+    inside = set(forms.take(capitals[after_word & ~among(capitals, sentence_start)]).values)
+    marked = _column(tokens[targets], spellings)
     unknown = marked.map(lambda token: _form(token, known[token]) if token in known else token)
     words, labels = tags.senses(forms.take(targets), unknown, inside)
     if known:
@@ -183,7 +199,7 @@ def _chunk(
         sources=(source,),
         text_source=np.zeros(len(names), np.int32),
         text_name=Column.of(map(str, names.tolist())),
-        text_start=np.append(text_start, len(rows)),
+        text_start=np.append(text_start, len(numbers)),
         sentence_line=numbers.astype(np.int32),
         sentence_start=sentence_start,
         form=forms,
@@ -200,6 +216,40 @@ def _chunk(
         gold_label=labels,
         gold_gloss=Column.constant("", len(targets)),
     )
+
+
+def _tokens(
+    strings: Array, numbering: Numbering, resolver: "Resolver | None"
+) -> tuple[Array, Array, dict[str, Sense]]:
+    """Cut numbered strings into tokens. Also give each string's first, and the known tags."""
+    spellings = numbering.values()
+    known = _known_tags(spellings, resolver)
+    plain = _marks(spellings, str.isalnum) & _marks(spellings, partial(is_normalized, "NFC"))
+    split = [_split_known(compose(spellings[id]), known) for id in np.flatnonzero(~plain).tolist()]
+    sizes = plain.astype(np.int64)
+    sizes[~plain] = list(map(len, split))
+    pieces = owners(offsets(sizes))
+    pieces[~plain[pieces]] = numbering(chain.from_iterable(split))
+    chosen, string_start = pick(offsets(sizes), strings)
+    return pieces[chosen], string_start, known
+
+
+def _marks(strings: list[str], test: Callable[[str], object]) -> Array:
+    return np.fromiter(map(test, strings), bool, len(strings))
+
+
+def _in_order(ids: Array) -> Array:
+    """List the distinct ids in the order in which they first come."""
+    first = np.full(ids.max(initial=0) + 1, len(ids))
+    np.minimum.at(first, ids, np.arange(len(ids)))
+    return ids[np.sort(first[first < len(ids)])]
+
+
+def _column(ids: Array, spellings: list[str]) -> Column:
+    """Make the column that `Column.of` would make of these strings."""
+    used, places = _in_order(ids), np.zeros(len(spellings), np.int32)
+    places[used] = np.arange(len(used))
+    return Column(places[ids], list(map(spellings.__getitem__, used.tolist())))
 
 
 def _known_tags(strings: Iterable[str], known: "Resolver | None") -> dict[str, Sense]:
