@@ -23,7 +23,7 @@ class Located:
     def targets(self, word: str) -> dict[Place, int]:
         """Find the word's targets, by their places."""
         if word not in self._by_word:
-            own = np.flatnonzero(self.corpus.target_word.apply(word.__eq__, bool))
+            own = self._targets_by_word.get(word, np.zeros(0, np.int64))
             places = self.addresses.places(self._first[own], self._last[own] + 1)
             self._by_word[word] = dict(zip(places, own.tolist(), strict=True))
         return self._by_word[word]
@@ -65,6 +65,13 @@ class Located:
             marked, source = place in self.targets(word), corpus.place(sentence)
             source = source.encode(errors="replace").decode()  # a file's name need not be UTF-8
             yield place, Context(marked, text, line.match, source, metadata, len(before))
+
+    @cached_property
+    def _targets_by_word(self) -> dict[str, Array]:
+        words = self.corpus.target_word
+        ends = np.cumsum(np.bincount(words.ids, minlength=len(words.values)))
+        runs = np.split(np.argsort(words.ids, kind="stable"), ends)
+        return dict(zip(words.values, runs, strict=False))
 
     @cached_property
     def _origins(self) -> Column:

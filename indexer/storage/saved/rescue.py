@@ -1,14 +1,15 @@
-"""Keeping the labels that replacing an index would discard, because their files are gone."""
+"""Keeping the labels that replacing an index would discard, because no file has them any more."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...corpus import Corpus
-from ...support import SensedexError, counted, listed, log, replace_whole, write_csv
+from ...corpus import Corpus, Source
+from ...support import SensedexError, counted, file_hash, listed, log, replace_whole, write_csv
 from ..snapshot import Snapshot
 from .export import label_record
 from .located import Located
@@ -18,11 +19,8 @@ def rescue_labels(folder: Path, corpus: Corpus) -> None:
     """Before `corpus` replaces the index's, write such labels to a table in the index's folder."""
     try:
         index, contents = Snapshot(folder), {"", *(source.sha256 for source in corpus.sources)}
-        gone = [
-            source.path
-            for source in index.sources
-            if not (source.traits.raw or source.sha256 in contents or Path(source.path).exists())
-        ]
+        unread = (s for s in index.sources if not (s.traits.raw or s.sha256 in contents))
+        gone = list(dict.fromkeys(source.path for source in unread if not _is_intact(source)))
         records = list(_lacking(Located(index.corpus), Located(corpus), gone)) if gone else []
     except SensedexError:  # there is no index yet, or it is being replaced for being damaged
         return
@@ -33,9 +31,16 @@ def rescue_labels(folder: Path, corpus: Corpus) -> None:
     with replace_whole(table) as file:
         write_csv((fields | record for record in records), file)
     log.warning(
-        f"the earlier index had labels from {listed(gone, 3)}, which cannot be found; "
+        f"the earlier index had labels from {listed(gone, 3)}, which has since changed or gone; "
         f"{table} keeps {counted(len(records), 'label')}, and can be appended"
     )
+
+
+def _is_intact(source: Source) -> bool:
+    """Tell whether a file is still as it was when it was indexed."""
+    with suppress(OSError):
+        return Path(source.path).is_file() and file_hash(source.path) == source.sha256
+    return False
 
 
 def _lacking(old: Located, new: Located, gone: list[str]) -> Iterator[dict[str, Any]]:

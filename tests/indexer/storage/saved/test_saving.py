@@ -143,6 +143,23 @@ def test_a_label_that_agrees_with_a_models_takes_its_place(index, save, senses, 
     assert index.append(tmp_path / "mine.csv").changes.same == 1
 
 
+@pytest.mark.parametrize("given_again", [False, True])
+def test_force_keeps_the_labels_of_a_file_that_was_overwritten(index, source, senses, given_again):
+    table = source.with_name("round.csv")
+    table.write_text("sentence,word,sense\nwe sat on the bank,bank,bank-2\n")
+    index.append(table)
+    table.write_text("sentence,word,sense\nA new bank.,bank,bank-1\n")
+    rebuilt = Index.build([source, table][: 1 + given_again], index.path, force=True)
+    assert senses(rebuilt)[3] == ""
+    assert senses(rebuilt.append(index.path / "rescued-1.csv"))[3] == "bank-2"
+
+
+def test_force_rescues_nothing_where_a_label_was_only_corrected(index, source):
+    source.write_text(source.read_text().replace("bank-1", "bank-3"))
+    Index.build(source, index.path, force=True)
+    assert not list(index.path.glob("rescued-*"))
+
+
 def test_force_keeps_the_labels_of_a_file_that_is_gone(index, source, senses, caplog):
     table = source.with_name("more.csv")
     table.write_text(
