@@ -25,7 +25,7 @@ from ...indexer.corpus.readers import (
 from ...indexer.corpus.readers.checks import HEAD, check_file, read_head
 from ...indexer.corpus.readers.inline import MIN_TAGGED
 from ...indexer.corpus.readers.plain import Paragraph, paragraphs
-from ...indexer.corpus.readers.table.rows import Layout
+from ...indexer.corpus.readers.raw.detection import marks_targets
 from ...indexer.corpus.readers.table.sheets import NoHeaderError, json_lines, read_tables
 from ...indexer.support import (
     InputError,
@@ -193,19 +193,21 @@ def _own_format(path: PathName, how: InputOptions) -> str | None:
 
 
 def _format(path: PathName, how: InputOptions, inventory: Inventory) -> str:
+    def missing(header: Sequence[Any]) -> list[str]:
+        return [] if marks_targets(header, how.options) else ["word"]
+
     given, head = how.options.format, read_head(path)
     named_fields = how.fields != Fields()
     if format := (given or markup_of(path, head)):
         rows = format == "documents" or (format == "table" and named_fields)
         return ROWS if rows else "plain" if format == "text" else format
     format, first = detect_format(path, how.corpus_options), head.lstrip().partition("\n")[0]
-    layout = Layout(how.options.columns or {}, labelled=False)
     if not head.strip() and len(head) < HEAD // 4:
         return "plain"  # an empty file has no header to miss
     if re.match(r'{\s*"', first):
         with suppress(InputError):  # a long first document is cut short here
             for _, record in json_lines([first], path):
-                if not (named_fields or layout.missing(list(record))):
+                if not (named_fields or missing(list(record))):
                     return "table"
         return JSON_LINES
     listed = format == "plain" and _JSON_LIST.match(head)
@@ -213,9 +215,9 @@ def _format(path: PathName, how: InputOptions, inventory: Inventory) -> str:
         return ROWS
     if format == "table" and not how.options.columns:
         try:
-            read_tables(path, layout.missing, how.options.encoding)
+            read_tables(path, missing, how.options.encoding)
         except NoHeaderError:
-            return ROWS  # it marks no targets
+            return ROWS
     undecided = format == "plain" and not how.pretokenized
     return "inline" if undecided and _is_inline(head, inventory) else format
 

@@ -73,31 +73,19 @@ def read_corpus(
     options = ReadOptions(
         format, encoding, key, columns, sense_key, language, plain, unlabelled, skip_bad_rows
     )
-    options = replace(options, raw=raw or bool(text_field), text_field=text_field)
+    options = replace(options, raw=raw, text_field=text_field)
     return separate_examples(concatenate(read_files(paths, options)))
 
 
 def read_chunks(
-    *paths: PathName,
-    format: str | None = None,
-    encoding: str | None = None,
-    key: PathName | None = None,
-    columns: Mapping[str, str] | None = None,
-    sense_key: str | None = None,
-    language: str | None = None,
-    plain: bool = False,
-    unlabelled: bool = False,
-    skip_bad_rows: bool = False,
-    known: "Resolver | None" = None,
+    *paths: PathName, known: "Resolver | None" = None, **options: Any
 ) -> Iterator[Corpus]:
     """Read as `read_corpus` does, but in pieces, each from one file and of whole sentences.
 
-    An inline tag may have any label that is `known`, as in `bank-river`, and not just a number.
+    `options` are `read_corpus`'s. An inline tag may have any label that is `known`, as in
+    `bank-river`, and not just a number.
     """
-    options = ReadOptions(
-        format, encoding, key, columns, sense_key, language, plain, unlabelled, skip_bad_rows, known
-    )
-    return read_files(paths, options)
+    return read_files(paths, ReadOptions(known=known, **options))
 
 
 def as_corpus(

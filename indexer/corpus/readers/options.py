@@ -30,6 +30,8 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         checked_encoding(self.encoding)
+        if self.text_field:
+            object.__setattr__(self, "raw", True)
 
     @property
     def wants_gold(self) -> bool:

@@ -51,6 +51,18 @@ def table_header(path: PathName, options: ReadOptions) -> list[str]:
     return []
 
 
+def marks_targets(header: Sequence[Any], options: ReadOptions) -> bool:
+    """Whether a table with this header is one of examples, and not one of documents.
+
+    Where it is to be indexed, any column that may hold a target or a label is enough, since taking
+    it for documents would drop its labels in silence. Where it is to be tagged, they are passed on.
+    """
+    layout = Layout(options.columns or {}, labelled=False)
+    if options.raw:
+        return not _MARKS_TARGETS.isdisjoint(layout.places(header))
+    return not layout.missing(header)
+
+
 def is_mostly_tagged(path: PathName, options: ReadOptions) -> bool:
     """Whether most lines of a file have tags, as labelled examples do, and there are several."""
     lines = (line for line in read_lines(path, options.encoding) if line.strip())
@@ -82,7 +94,7 @@ def _holds_documents(path: PathName, head: str, options: ReadOptions) -> bool:
         if not any(len(cells) > 1 and field in map(fold_heading, cells) for cells in tabbed):
             return False
     header = table_header(path, options)
-    marked = _MARKS_TARGETS & Layout(options.columns or {}, labelled=False).places(header).keys()
     if field in map(fold_heading, header):
-        return bool(options.text_field) or not marked
+        return bool(options.text_field) or not marks_targets(header, options)
+    marked = _MARKS_TARGETS & Layout(options.columns or {}, labelled=False).places(header).keys()
     return bool(options.text_field) and marked <= {"sense"}  # its reader says what is missing
