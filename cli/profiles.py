@@ -1,6 +1,6 @@
 """A word's senses on a terminal: their shares as bars, with glosses, collocates and examples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,16 +15,19 @@ _BAR = 20  # cells
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-def print_profiles(found: "Sequence[SenseProfile]", details: int) -> None:
-    """Show the `details` commonest senses in full, and the others on a line each."""
+def print_profiles(
+    found: "Sequence[SenseProfile]", details: int, totals: Mapping[str, int]
+) -> None:
+    """Show the `details` commonest senses in full, and the others on a line each.
+
+    `totals` has each word's occurrences.
+    """
     in_full = {each.query for each in sorted(found, key=lambda each: -each.occurrences)[:details]}
     room = max(width(printable(each.sense)) for each in found)
     digits = max(len(f"{each.occurrences:,}") for each in found)
     gap = False
     for word, group in groupby(found, lambda each: each.word):
-        group = list(group)
-        total = round(group[0].occurrences / (group[0].share or 1))
-        print("\n" * gap + f"{styled(printable(word), '1')}: {counted(total, 'occurrence')}")
+        print("\n" * gap + f"{styled(printable(word), '1')}: {counted(totals[word], 'occurrence')}")
         gap = True
         for each in group:
             full = each.query in in_full

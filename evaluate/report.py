@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..indexer.corpus import Sense
 from ..indexer.corpus.glosses import SenseName, name_sense
 from ..indexer.support import VERSION, PathName, in_terms_of, write_whole
+from ..indexer.text.direction import text_direction
 from ..vectors.view import IndexView, View
 from .comparison import Comparison
 from .diagnosis import breakdown, calibration, confusion, errors_by_word, hardest_words, mistakes
@@ -28,6 +29,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["direction"] = text_direction
 _WORDS, _MATRICES, _ERRORS, _RUNS = 20, 6, 100, 15
 _OTHER_ERRORS = (
     "The others are under “All errors” in the workbench. On the command line, evaluate lists them "

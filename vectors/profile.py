@@ -108,6 +108,18 @@ def sense_profile(
     return profiles[: limit or None]
 
 
+def labelled_occurrences(index: Index, where: Where = None) -> dict[str, int]:
+    """Count each of the inventory's words. An occurrence that has several senses counts once."""
+    corpus, inventory, senses = index.corpus, index.inventory, index.query_tables.gold_senses
+    rows = senses >= 0
+    if part := subcorpus(index, where):
+        rows &= part.sentences[corpus.target_sentence[corpus.gold_target]]
+    words = len(inventory.words)
+    pairs = corpus.gold_target[rows].astype(np.int64) * words + inventory.sense_word[senses[rows]]
+    counts = np.bincount(distinct(pairs) % max(words, 1), minlength=words)
+    return dict(zip(inventory.words, counts.tolist(), strict=True))
+
+
 def caveat(index: Index, word: str) -> str:
     """Say why a word's labels may misstate its shares: some are a model's, or some are missing."""
     corpus = index.corpus

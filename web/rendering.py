@@ -2,9 +2,7 @@
 
 import io
 import json
-from collections import Counter
 from typing import Any
-from unicodedata import bidirectional
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
@@ -12,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..indexer.support import VERSION, counted, in_terms_of, write_csv
+from ..indexer.text.direction import text_direction
 from . import limits
 
 # What the pages call each parameter that a message may name: a field's label, or a flag to start
@@ -58,12 +57,6 @@ def download(name: str, rows: list[dict[str, Any]]) -> Response:
     return Response(table.getvalue(), headers=saved_as, media_type="text/csv")
 
 
-def _direction(text: str) -> str:
-    """The way that most of a text's letters run. A browser would go by the first alone."""
-    kinds = Counter(() if text.isascii() else map(bidirectional, text))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
-
-
 def _percent(share: float) -> str:
     """Only all is 100 %, and only none is 0 %."""
     whole = round(100 * share)
@@ -84,7 +77,7 @@ _templates.filters.update(
     number="{:,}".format,
     percent=_percent,
     counted=counted,
-    direction=_direction,
+    direction=text_direction,
     as_json=lambda value: json.dumps(value, ensure_ascii=False),
     for_the_page=lambda text: in_terms_of(text, _NAMES).replace("pass “", "fill in “"),
 )

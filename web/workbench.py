@@ -18,6 +18,7 @@ from ..indexer.text.words import bare_word
 from ..indexer.wordnet import Places
 from ..vectors import Model
 from ..vectors.occurrence_map import Mapper
+from ..vectors.profile import labelled_occurrences
 from . import limits
 from .senses import ShownSense, sense_name
 from .taggers import Taggers
@@ -50,6 +51,11 @@ class Workbench:
         ambiguous = self.words.ordered("contested").tolist()
         long = (n for n in ambiguous if len(bare_word(self.words[n].word)) > 3)
         return self.sense(self.words[next(long, (ambiguous or [0])[0])].commonest)
+
+    @cached_property
+    def occurrences(self) -> dict[str, int]:
+        """How often each word of the inventory is labelled."""
+        return labelled_occurrences(self.index)
 
     def sense(self, number: int) -> ShownSense:
         return ShownSense(self.index, number, *self.index.inventory.sense(number))

@@ -233,5 +233,5 @@ def _reopen(kind: type[Snapshot], generation: Path, wordnet: tuple[Path, ...]) -
     Snapshot.__init__(index, generation.parent)  # labels that were saved since do not replace it
     index._given_wordnet = wordnet  # it was checked when the index was first opened
     if index.folder != generation:
-        raise SensedexError(f"{generation.parent} was replaced during this run; run it again")
+        raise SensedexError("the index was replaced during this run; run it again")
     return index

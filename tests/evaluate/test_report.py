@@ -91,3 +91,11 @@ def test_the_terminal_gives_wordnet_senses_by_number_and_gloss(cli, semcor, tmp_
     asked = ("--model=first-sense", "--errors", "--confusion=bank.n")
     shown = cli("evaluate", semcor.path, tmp_path / "a.csv", *asked).out
     assert (shown.count("n.1 sloping land"), shown.count("n.3 a long ridge")) == (2, 2)
+
+
+def test_an_error_runs_the_way_that_most_of_its_letters_do(cli, tmp_path):
+    rows = "".join(f"IBM ספר חדש מאוד {n},ספר,{'ab'[n % 3 == 0]}\n" for n in range(6))
+    (table := tmp_path / "t.csv").write_text(f"sentence,word,sense\n{rows}", "utf-8")
+    cli("index", table, "-o", tmp_path / "index")
+    cli("evaluate", tmp_path / "index", table, "--model", "mfs", "--report", tmp_path / "r.html")
+    assert set(page(tmp_path / "r.html").xpath("//td[mark]/@dir")) == {"rtl"}

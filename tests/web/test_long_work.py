@@ -98,7 +98,7 @@ def test_a_job_on_a_rebuilt_index_says_so(tmp_path):
     (tmp_path / "a.txt").write_text("a bank-1 loan\na bank-2 river\n")
     job = Job(repr, Index.build(tmp_path / "a.txt", tmp_path / "index"))
     Index.build(tmp_path / "a.txt", tmp_path / "index", force=True)
-    with ThreadPoolExecutor(1) as thread, pytest.raises(SensedexError, match="was replaced"):
+    with ThreadPoolExecutor(1) as thread, pytest.raises(SensedexError, match=r"^the index was"):
         thread.submit(job.run).result()
 
 

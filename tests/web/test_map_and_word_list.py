@@ -85,3 +85,13 @@ def test_the_word_list_agrees_with_counting(pdt):
     assert listed("contested")[0] == "stat"  # 1,411 of its 2,900 are not stat-1
     assert len(listed("word", 3)) == 48
     assert words.starting("ST", 2) == ["stat", "strana"]
+
+
+def test_an_occurrence_with_two_senses_counts_once(serve, cli, tmp_path):
+    rows = "A bank.,bank,money\nA bank.,bank,river\nMy bank.,bank,money\n"
+    (tmp_path / "t.csv").write_text(f"sentence,word,sense\n{rows}")
+    index = Index.build(tmp_path / "t.csv", tmp_path / "index")
+    with serve(index, "--model", "mfs") as client:
+        assert "<small>2 occurrences · 2 senses" in client.get("/word?q=bank").text
+        assert '<td class="number">3</td>' not in client.get("/").text
+    assert "bank: 2 occurrences" in cli("senses", index.path, "bank").out

@@ -23,7 +23,7 @@ def english_wordnet(index: Index) -> WordNet | None:
     try:
         return index.wordnet if index.wordnet.language == "en" else None
     except SensedexError as error:
-        log.info(f"The groups are not matched to WordNet's senses. For that, {error}")
+        log.info(f"To also show each group's nearest sense, {error}")
         return None
 
 

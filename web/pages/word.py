@@ -44,7 +44,6 @@ def word(request: Request, workbench: Current, q: Asked = "", by: Asked = "") ->
     name = senses[0].word
     namesakes = {name, *words_named(index, bare_word(name)), *(sense.word for sense in senses)}
     placed = workbench.mapper.map(name)
-    counts, senses_of = index.inventory.counts, index.inventory.senses_of
     return render(
         request,
         "word",
@@ -52,7 +51,7 @@ def word(request: Request, workbench: Current, q: Asked = "", by: Asked = "") ->
         lemma=bare_word(name),
         senses=[sense for sense in senses if sense.word == name],
         names=[workbench.name_of(name, sense.sense) for sense in senses if sense.word == name],
-        totals={other: int(counts[senses_of(other)].sum()) for other in sorted(namesakes)},
+        totals={other: workbench.occurrences[other] for other in sorted(namesakes)},
         shares=shares.shares_section(workbench, name, by),
         dots=_dots(workbench, placed, name),
         spacing=placed.spacing,

@@ -68,7 +68,7 @@ def induce(
         printing.show(group for each in found for group in each)
     else:
         groups = [replace(group, gloss=group.likened) for each in found for group in each]
-        print_profiles(groups, details=len(groups))
+        print_profiles(groups, len(groups), {each.word: len(each.group) for each in found})
 
 
 def _words(index: "Index", typed: list[str], where: options.Where) -> list[str]:

@@ -41,7 +41,7 @@ def senses(
     Example: sensedex senses demo bank
     """
     from ....indexer import Index
-    from ....vectors.profile import caveat, sense_profile
+    from ....vectors.profile import caveat, labelled_occurrences, sense_profile
 
     opened = Index(index, wordnet)
     if by is not None or report:
@@ -58,7 +58,8 @@ def senses(
         limit=limit,
         where=where,
     )
-    printing.show(found, partial(print_profiles, details=details))
+    totals = labelled_occurrences(opened, where)
+    printing.show(found, partial(print_profiles, details=details, totals=totals))
     for name in dict.fromkeys(each.word for each in found):
         if note := caveat(opened, name):
             log.info(f"{note}; --by all estimates the shares of all its occurrences")
