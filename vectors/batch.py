@@ -1,14 +1,16 @@
 """What a model is handed: targets without their gold senses, and each one's candidates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..indexer.corpus import Corpus
-from ..indexer.support import Array, Column, among, offsets, owners, pick
+from ..indexer.corpus.inventory import Inventory
+from ..indexer.support import Array, Column, among, offsets, owners, pick, sizes
 from ..indexer.text.parts_of_speech import is_proper_noun
 from ..indexer.text.sense_keys import key_word
 from ..indexer.text.words import bare_word, word_part_of_speech
@@ -17,6 +19,8 @@ from .view import View
 
 # In training, a word with more senses than any of WordNet's has them in groups of about this size.
 _MOST_SENSES, _GROUP = 64, 16
+_LOWEST = np.finfo(np.float64).min / 2
+_REMEMBERED = 2**16  # words whose candidates a view keeps
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,20 +54,20 @@ class Batch:
     @cached_property
     def sizes(self) -> Array:
         """For each target, its number of candidates."""
-        return np.diff(self.start)
+        return sizes(self.start)
 
     def total(self, values: Array) -> Array:
         """Give each candidate the sum of `values` over its target's candidates."""
-        return np.bincount(self.target, values, len(self.sizes))[self.target]
+        return np.bincount(self.target, values, len(self.sizes)).take(self.target)
 
     def top(self, values: Array) -> Array:
         """Give each candidate the highest of `values` among its target's candidates."""
         some = self.sizes > 0
-        return np.repeat(np.maximum.reduceat(values, self.start[:-1][some]), self.sizes[some])
+        return np.maximum.reduceat(values, self.start[:-1][some]).repeat(self.sizes[some])
 
     def softmax(self, scores: Array) -> Array:
         """Turn scores into probabilities within each target. If all are -inf, they are equal."""
-        scores = np.maximum(scores, np.finfo(np.float64).min / 2, dtype=np.float64)
+        scores = np.maximum(scores, _LOWEST, dtype=np.float64)
         odds = np.exp(scores - self.top(scores))
         return odds / self.total(odds)
 
@@ -84,8 +88,9 @@ class _Candidate(NamedTuple):
 
 def make_batch(view: View, corpus: Corpus, morphology: bool = True) -> Batch:
     """Resolve each target's word and candidates. A word that no inventory has gets none."""
-    words = _words(view, corpus.without_gold(), morphology)
-    return _batch(corpus, words, [_candidates(view, word) for word in words.values], words.ids)
+    hidden = _without_gold(view, corpus, morphology)
+    words = hidden.target_word
+    return _batch(hidden, list(map(view.shared(_candidate_lists), words.values)), words.ids)
 
 
 def common_senses_of_names(view: View, batch: Batch) -> Array:
@@ -112,8 +117,9 @@ def training_batch(view: View, corpus: Corpus) -> Batch:
     group that has its gold sense. A glossary's senses without examples are no rivals here: that
     nobody has labelled them yet should not count against them.
     """
-    words = _words(view, corpus.without_gold(), morphology=True)
-    groups = [_candidates(view, word) for word in words.values]
+    hidden = _without_gold(view, corpus, morphology=True)
+    words = hidden.target_word
+    groups = list(map(view.shared(_candidate_lists), words.values))
     if not view.wordnet:
         groups = [[each for each in group if each.count_] or group[:1] for group in groups]
     group_of: dict[tuple[int, str], int] = {}
@@ -128,24 +134,34 @@ def training_batch(view: View, corpus: Corpus) -> Batch:
     if group_of:
         gold = zip(words.ids[corpus.gold_target].tolist(), corpus.gold_label, strict=True)
         chosen[corpus.gold_target] = [group_of.get(sense, sense[0]) for sense in gold]
-    return _batch(corpus, words, groups, chosen)
+    return _batch(hidden, groups, chosen)
 
 
-def _batch(corpus: Corpus, words: Column, groups: list[list[_Candidate]], chosen: Array) -> Batch:
-    """Give each target its word, and the group of candidates that is `chosen` for it."""
+def _without_gold(view: View, corpus: Corpus, morphology: bool) -> Corpus:
+    """Hide a corpus's gold senses, and give each target its word."""
+    if len(corpus.gold_label):
+        corpus = corpus.without_gold()
+    words = _words(view, corpus, morphology)
+    return corpus if words is corpus.target_word else replace(corpus, target_word=words)
+
+
+def _batch(corpus: Corpus, groups: list[list[_Candidate]], chosen: Array) -> Batch:
+    """Give each target the group of candidates that is `chosen` for it."""
     rows, start = pick(offsets(list(map(len, groups))), chosen)
-    every = list(chain.from_iterable(groups))
-    labels = Column.of(candidate.label for candidate in every)
-    sense, count, rank = np.array([c[1:] for c in every], np.int32).reshape(-1, 3).T[:, rows]
-    corpus = replace(corpus.without_gold(), target_word=words)
+    cells = list(chain.from_iterable(chain.from_iterable(groups)))
+    labels = Column.of(cells[::4])
+    sense, count, rank = np.array([cells[1::4], cells[2::4], cells[3::4]], np.int32).take(rows, 1)
     return Batch(corpus, start, Column(labels.ids[rows], labels.values), sense, count, rank)
 
 
-def _candidates(view: View, word: str) -> list[_Candidate]:
-    inventory = view.inventory
+def _candidate_lists(view: View) -> Callable[[str], list[_Candidate]]:
+    return lru_cache(_REMEMBERED)(partial(_candidates, view.inventory, view.wordnet))
+
+
+def _candidates(inventory: Inventory, wordnet: WordNet | None, word: str) -> list[_Candidate]:
     seen = {inventory.labels[sense]: sense for sense in inventory.senses_of(word)}
     labels = list(seen)
-    if view.wordnet and (keys := view.wordnet.keys(word)):
+    if wordnet and (keys := wordnet.keys(word)):
         labels = list(dict.fromkeys([*keys, *(label for label in seen if not key_word(label))]))
     counts = {label: int(inventory.counts[sense]) for label, sense in seen.items()}
     found = [
@@ -170,7 +186,9 @@ def _words(view: View, corpus: Corpus, morphology: bool) -> Column:
                     return word
         return ""
 
-    words = corpus.target_word.map(lambda word: known_word(word) or word)
+    words = corpus.target_word
+    if not all(map(view.shared(_candidate_lists), words.values)):
+        words = words.map(lambda word: known_word(word) or word)
     if any(source.traits.typed_words for source in corpus.sources):
         words = words.map(lambda word: known_word(word, word.lower(), word.capitalize()) or word)
     if all(words.values):

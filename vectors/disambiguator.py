@@ -36,7 +36,9 @@ class Ranking:
     @cached_property
     def best(self) -> Array:
         """For each target, the row of its answer, or -1."""
-        return np.where(self.answered, np.append(self.order, -1)[self.batch.start[:-1]], -1)
+        highest = (self.scores == self.batch.top(self.scores)).nonzero()[0]
+        rows = np.concatenate([highest, [-1]])[highest.searchsorted(self.batch.start[:-1])]
+        return np.where(self.answered, rows, -1)
 
     @property
     def answers(self) -> Column:
@@ -49,7 +51,7 @@ class Ranking:
     @property
     def confidence(self) -> Array:
         """For each target, the probability of its answer, or 0."""
-        return np.append(self.probabilities, 0)[self.best]
+        return np.concatenate([self.probabilities, [0]])[self.best]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,20 +82,22 @@ class Disambiguator:
             raise SensedexError(
                 f"{self.name} gave {scores.size} scores for {len(batch)} candidates"
             )
-        blank = batch.total(~np.isnan(scores)) == 0
-        scores = np.where(blank, 0, np.where(np.isnan(scores), -np.inf, scores))
-        prior = batch.count + 1 / (2 + batch.rank)
-        own = self.model.probabilities(batch, scores) if len(batch) else scores
-        answered = batch.sizes > 0
-        if not self.backoff:
-            answered[batch.target[blank]] = False
-        probabilities = np.where(blank, prior / batch.total(prior), own)
+        answered, blank = batch.sizes > 0, np.isnan(scores)
+        if blank.any():
+            scores, blank = np.where(blank, -np.inf, scores), batch.total(~blank) == 0
+            scores[blank] = 0
+        probabilities = self.model.probabilities(batch, scores) if len(batch) else scores
+        if blank.any():
+            prior = batch.count + 1 / (2 + batch.rank)
+            probabilities = np.where(blank, prior / batch.total(prior), probabilities)
+            answered[batch.target[blank]] = self.backoff
         # Models score all of a word's senses, so those that a name cannot have go only now.
         if (common := common_senses_of_names(self.view, batch)).any():
             name = batch.total(common) > 0
-            scores[name] = np.where(common, -np.inf, np.maximum(scores, np.finfo(float).min))[name]
+            others = np.maximum(scores, np.finfo(float).min)
+            scores = np.where(common, -np.inf, np.where(name, others, scores))
             odds = np.where(common, 0, probabilities + np.finfo(float).tiny)
-            probabilities[name] = (odds / batch.total(odds))[name]
+            probabilities = np.where(name, odds / batch.total(odds), probabilities)
         return Ranking(batch, scores, probabilities, answered)
 
 

@@ -1,10 +1,10 @@
 """Training views: all that a model may learn from, whether in an index or in memory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,9 +17,11 @@ from ..indexer.corpus.inventory import Inventory
 from ..indexer.corpus.labels import Resolver
 from ..indexer.corpus.overlap import fingerprints
 from ..indexer.query.names import TO_GET_SENSES
-from ..indexer.support import Array, Cache, Column, SensedexError, pick
+from ..indexer.support import Array, Cache, Column, Memo, SensedexError, pick
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.wordnet import WordNet
+
+T = TypeVar("T")
 
 
 class View(ABC):
@@ -39,6 +41,11 @@ class View(ABC):
         self, analyzer: Analyzer, unit: Unit, sources: tuple[Source, ...], cache: Cache
     ) -> None:
         self.analyzer, self.unit, self.sources, self.cache = analyzer, unit, sources, cache
+        self._shared = Memo()
+
+    def shared(self, work: Callable[["View"], T]) -> T:
+        """Return the result of work that every batch needs, doing it only once."""
+        return self._shared.get(work, work, self)
 
     @cached_property
     @abstractmethod

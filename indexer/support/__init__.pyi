@@ -49,6 +49,8 @@ from .ragged import (
     offsets as offsets,
     owners as owners,
     pick as pick,
+    renumber as renumber,
+    sizes as sizes,
     spans as spans,
     strides as strides,
     window as window,
@@ -64,4 +66,5 @@ from .suggestions import (
     listed as listed,
     near_spellings as near_spellings,
 )
+from .threads import Memo as Memo, in_threads as in_threads, stoppable as stoppable
 from .version import VERSION as VERSION

@@ -16,6 +16,7 @@ from .array_files import ArrayFile, Arrays, is_ordinary, save_arrays
 from .errors import MISFITS, DamagedError, SensedexError
 from .feedback import log
 from .files import user_cache
+from .threads import Memo
 from .version import VERSION
 
 _LOADED_AT = time.time()
@@ -26,7 +27,7 @@ class Cache:
 
     def __init__(self, generation: Path | None = None) -> None:
         self._generation = generation
-        self._held: dict[tuple[Any, ...], Mapping[str, Any]] = {}
+        self._held = Memo()
         self._read: list[tuple[Mapping[str, Any], Callable[[], Arrays]]] = []
 
     def __reduce__(self) -> tuple[type["Cache"], tuple[Path | None]]:
@@ -56,18 +57,21 @@ class Cache:
         owner = type(getattr(function, "__self__", function))
         described = json.dumps([settings, owner], sort_keys=True, default=describe)
         key = name, described, getattr(function, "__code__", None), *code
-        if key not in self._held:
-            from .source_code import source_digest
+        modules = {str(each.__module__) for each in (function, *code)}
+        return self._held.get(key, self._fetch, name, described, modules, derive)
 
-            modules = {str(each.__module__) for each in (function, *code)}
-            if self._generation and (source := source_digest(modules, _LOADED_AT)):
-                stem = f"{name}-{xxh3_64_hexdigest(described.encode())}"
-                self._held[key], was_there = _through_disk(self._generation, stem, source, derive)
-                if was_there:
-                    self._read.append((self._held[key], derive))
-            else:
-                self._held[key] = derive()
-        return self._held[key]
+    def _fetch(
+        self, name: str, described: str, modules: set[str], derive: Callable[[], Arrays]
+    ) -> Mapping[str, Any]:
+        from .source_code import source_digest
+
+        if not (self._generation and (source := source_digest(modules, _LOADED_AT))):
+            return derive()
+        stem = f"{name}-{xxh3_64_hexdigest(described.encode())}"
+        arrays, was_there = _through_disk(self._generation, stem, source, derive)
+        if was_there:
+            self._read.append((arrays, derive))
+        return arrays
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -1,24 +1,34 @@
-"""Runs of different lengths in flat arrays: run i is `start[i]:start[i + 1]`."""
+"""Runs of different lengths in flat arrays: run i is `start[i]:start[i + 1]`.
 
-from collections.abc import Iterator
+An array's methods are used rather than NumPy's functions, whose dispatch takes longer than the
+work on one sentence does.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 
-def offsets(lengths: ArrayLike) -> Array:
+def offsets(lengths: Array | Sequence[int]) -> Array:
     """Where runs of these lengths start, and then where the last one ends."""
-    start = np.concatenate([[0], lengths], dtype=np.int64, casting="unsafe")
-    return np.cumsum(start, out=start)
+    start = np.zeros(len(lengths) + 1, np.int64)
+    start[1:] = lengths
+    return np.add.accumulate(start, out=start)
+
+
+def sizes(start: Array) -> Array:
+    """Each run's length."""
+    return start[1:] - start[:-1]
 
 
 def owners(start: Array) -> Array:
     """For each element, the run that it is in."""
-    return np.repeat(np.arange(len(start) - 1, dtype=np.int32), np.diff(start))
+    return np.arange(len(start) - 1, dtype=np.int32).repeat(sizes(start))
 
 
 def spans(first: Array, end: Array) -> tuple[Array, Array]:
@@ -29,7 +39,7 @@ def spans(first: Array, end: Array) -> tuple[Array, Array]:
 def strides(first: Array, lengths: Array, step: int) -> tuple[Array, Array]:
     """Runs of `lengths[i]` numbers from `first[i]`, `step` apart, and the offsets of each."""
     start = offsets(lengths)
-    numbers = np.repeat(first - start[:-1] * step, lengths)
+    numbers = (first - start[:-1] * step).repeat(lengths)
     numbers += np.arange(0, len(numbers) * step, step)
     return numbers, start
 
@@ -41,7 +51,7 @@ def pick(start: Array, runs: Array) -> tuple[Array, Array]:
 
 def batches(start: Array, size: int) -> Iterator[slice]:
     """Slices of whole runs that cover them all, with about `size` elements in each."""
-    cuts = np.searchsorted(start, np.arange(start[0] + size, start[-1], size)).tolist()
+    cuts = start.searchsorted(np.arange(int(start[0]) + size, int(start[-1]), size)).tolist()
     return (slice(*pair) for pair in pairwise(sorted({0, *cuts, len(start) - 1})))
 
 
@@ -58,16 +68,17 @@ class Window(NamedTuple):
 
     def members(self) -> tuple[Array, Array]:
         """List the windows' members as indices into `kept`, and each window's offset among them."""
-        members, start = spans(
-            np.stack([self.first, self.after], 1).ravel(),
-            np.stack([self.before, self.end], 1).ravel(),
-        )
+        members, start = spans(_in_turn(self.first, self.after), _in_turn(self.before, self.end))
         return members, start[::2]
 
     def distances(self, members: Array) -> Array:
         """Give each of the `members` its distance: -1 just to the left, 1 just to the right."""
-        sizes = np.stack([self.before - self.first, self.end - self.after], 1).ravel()
-        return members - np.repeat(np.stack([self.before, self.after - 1], 1).ravel(), sizes)
+        lengths = _in_turn(self.before - self.first, self.end - self.after)
+        return members - _in_turn(self.before, self.after - 1).repeat(lengths)
+
+
+def _in_turn(left: Array, right: Array) -> Array:
+    return np.array([left, right]).ravel("F")
 
 
 def window(
@@ -78,9 +89,7 @@ def window(
     `kept` is ascending. No window leaves its place's `run`, such as a sentence, of those whose
     offsets are `bounds`.
     """
-    low, before, after, high = (
-        np.searchsorted(kept, edge) for edge in (bounds[run], first, end, bounds[run + 1])
-    )
+    low, before, after, high = map(kept.searchsorted, (bounds[run], first, end, bounds[run + 1]))
     low = np.maximum(low, before - min(left, len(kept)))
     return Window(low, before, after, np.minimum(high, after + min(right, len(kept))))
 
@@ -89,6 +98,18 @@ def distinct(numbers: Array) -> Array:
     """Sort the distinct numbers. `np.unique` hashes first, which is several times slower."""
     ordered = np.sort(numbers)
     return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
+
+
+def renumber(numbers: Array, limit: int) -> tuple[Array, Array]:
+    """List the distinct numbers, which are under `limit`, and give each number's place among them.
+
+    This is what `np.unique` does with `return_inverse`, but with no sorting.
+    """
+    used = np.zeros(limit, bool)
+    used[numbers] = True
+    found, places = used.nonzero()[0], np.empty(limit, np.int32)
+    places[found] = np.arange(len(found), dtype=np.int32)
+    return found, places.take(numbers)
 
 
 def among(numbers: Array, known: Array) -> Array:

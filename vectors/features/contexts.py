@@ -6,19 +6,33 @@ of a training corpus are not there in new text.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...indexer.support import Array, Column, SensedexError, offsets, owners, pick, window
+from ...indexer.support import (
+    Array,
+    Column,
+    Memo,
+    SensedexError,
+    offsets,
+    owners,
+    pick,
+    sizes,
+    stoppable,
+    window,
+)
 from ...indexer.text.normalise import fold, has_letter_or_digit, merge_variants
 from ...indexer.text.stopwords import language_stop_list
 from ..batch import Batch
 from ..view import View
 
 T = TypeVar("T")
+
+_OFFSETS = np.arange(-3, 4)[:, None]
+_OFFSET_NAMES = [str(offset) for offset in _OFFSETS.ravel()]
 
 _pieces = re.compile(r"[^\s_]+").findall
 _DIGITS = re.compile(r"\d+")
@@ -41,20 +55,29 @@ class Contexts:
         self.view, self.batch = view, batch
         self.earlier_scores = np.zeros(len(batch))
         """Each candidate's score from the stage before."""
-        self._shared: dict[Callable[..., Any], Any] = {}
+        self._shared = Memo()
+        self._latest: dict[Callable[..., Features], tuple[bytes, Features]] = {}
 
     def shared(self, work: Callable[["Contexts"], T]) -> T:
         """Return the result of work that several channels need, doing it only once."""
-        if work not in self._shared:
-            self._shared[work] = work(self)
-        return self._shared[work]
+        return self._shared.get(work, work, self)
+
+    def features(self, kind: Callable[["Contexts", Array], Features], targets: Array) -> Features:
+        """Return `kind(self, targets)`, and keep it in case the next channel wants the same."""
+        latest = self._latest.get(kind)
+        if not latest or latest[0] != targets.tobytes():
+            latest = self._latest[kind] = targets.tobytes(), kind(self, targets)
+        return latest[1]
 
     @cached_property
     def _split(self) -> tuple[Column, Array]:
         corpus = self.batch.corpus
         split = list(map(_pieces, corpus.form.values))
-        if not _has_punctuation(self.view):
-            split = [list(filter(has_letter_or_digit, pieces)) for pieces in split]
+        if not self.view.shared(_has_punctuation):
+            split = [
+                pieces if form.isalnum() else list(filter(has_letter_or_digit, pieces))
+                for form, pieces in zip(corpus.form.values, split, strict=True)
+            ]
         table = Column.of(chain.from_iterable(split))
         rows, token_start = pick(offsets(list(map(len, split))), corpus.form.ids)
         return Column(table.ids[rows], table.values), token_start
@@ -69,10 +92,15 @@ class Contexts:
         return self._split[1]
 
     @cached_property
+    def plain_forms(self) -> Column:
+        """The `plain_form` of each distinct piece."""
+        plain = map(plain_form, self.written.values)
+        return Column.of(map(merge_variants, plain) if self.view.analyzer.merge_variants else plain)
+
+    @cached_property
     def plain(self) -> Column:
-        """The pieces in lower case, with one spelling for all numbers, quotes and dashes."""
-        plain = self.written.map(plain_form)
-        return plain.map(merge_variants) if self.view.analyzer.merge_variants else plain
+        """Each piece's plain form."""
+        return Column(self.plain_forms.ids[self.written.ids], self.plain_forms.values)
 
     @cached_property
     def sentence_start(self) -> Array:
@@ -86,7 +114,7 @@ class Contexts:
     def passage(self) -> Array:
         """For each target, its passage."""
         corpus = self.batch.corpus
-        return owners(corpus.passage_start)[corpus.target_sentence]
+        return corpus.passage_start.searchsorted(corpus.target_sentence, "right") - 1
 
     @cached_property
     def first(self) -> Array:
@@ -101,6 +129,8 @@ class Contexts:
     def _extent(self, step: int) -> Array:
         """The last token, going one way, of the parts that adjoin each target."""
         corpus = self.batch.corpus
+        if not len(corpus.part_token):
+            return corpus.target_token
         edge, target = corpus.target_token.copy(), owners(corpus.part_start)
         while (adjoins := corpus.part_token == edge[target] + step).any():
             edge[target[adjoins]] += step
@@ -109,7 +139,12 @@ class Contexts:
     @cached_property
     def ambiguous(self) -> Array:
         """The targets that have a choice of senses."""
-        return np.flatnonzero(self.batch.sizes > 1)
+        return (self.batch.sizes > 1).nonzero()[0]
+
+    @cached_property
+    def has_rivals(self) -> Array:
+        """For each candidate, whether its target has others."""
+        return (self.batch.sizes > 1).repeat(self.batch.sizes)
 
     @cached_property
     def words(self) -> Array:
@@ -118,22 +153,25 @@ class Contexts:
         first = batch.sense if self.view.wordnet else batch.sense - batch.rank
         return np.where(batch.sizes > 0, np.append(first, np.int64(-1))[batch.start[:-1]], -1)
 
-    def blocks(self, rows: Array, size: int) -> Iterator[tuple[Array, Array, Array]]:
-        """Yield those of the candidates `rows` that have rivals, `size` at a time.
+    def blocks(self, wanted: Array, size: int) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield the rows of the candidates that are marked `wanted` and have rivals, in blocks.
 
         With them come their distinct targets, and each one's place among these.
         """
-        rows = rows[self.batch.sizes[self.batch.target[rows]] > 1]
-        for first in range(0, len(rows), size):
+        rows = (wanted & self.has_rivals).nonzero()[0]
+        for first in stoppable(range(0, len(rows), size)):
             some = rows[first : first + size]
-            yield some, *np.unique(self.batch.target[some], return_inverse=True)
+            target = self.batch.target[some]
+            is_first = np.concatenate([[True], sizes(target) > 0])
+            yield some, target[is_first].astype(np.int64), is_first.cumsum() - 1
 
-    def at(self, targets: Array, offset: int) -> Array:
-        """Find the piece at an offset from each target, or -1 outside its sentence."""
-        place = (self.end[targets] - 1 if offset > 0 else self.first[targets]) + offset
+    def neighbours(self, targets: Array) -> dict[str, Array]:
+        """Find the pieces at offsets `-3` to `3` from each target, or -1 outside its sentence."""
+        places = np.where(_OFFSETS > 0, self.end[targets] - 1, self.first[targets]) + _OFFSETS
         sentence = self.batch.corpus.target_sentence[targets]
         first, end = self.sentence_start[sentence], self.sentence_start[sentence + 1]
-        return np.where((first <= place) & (place < end), place, -1)
+        places = np.where((first <= places) & (places < end), places, -1)
+        return dict(zip(_OFFSET_NAMES, places, strict=True))
 
     def around(self, targets: Array, kept: Array, reach: int) -> tuple[Array, Array, Array]:
         """Find up to `reach` of the `kept` pieces either side of each target, within its passage.
@@ -170,7 +208,7 @@ def function_words(language: str | None) -> list[str]:
         return []
 
 
-def vectors_of(table: Array, numbers: Array) -> tuple[Array, Array]:
-    """Return the distinct rows of these numbers in single precision, and each number's place."""
-    distinct, places = np.unique(numbers, return_inverse=True)
-    return table[distinct].astype(np.float32), places
+@cache
+def falling(reach: int, decay: float) -> Array:
+    """Give each distance up to `reach` its weight: 1 over the distance to the power `decay`."""
+    return np.arange(reach + 1, dtype=np.float32).clip(1) ** -decay

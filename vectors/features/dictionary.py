@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
-from weakref import WeakSet
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
@@ -36,7 +35,6 @@ _DIMENSIONS = 200  # of the glosses' latent space
 _DEPTH = 20  # of WordNet's deepest noun
 
 _derived: dict[str, Arrays] = {}
-_checked: WeakSet[View] = WeakSet()
 
 
 class FormAttributes(NamedTuple):
@@ -55,19 +53,22 @@ class FormAttributes(NamedTuple):
 
 def dictionary(view: View) -> Mapping[str, Any]:
     """Return the arrays of a view's WordNet, which the process keeps for all folds to share."""
-    wordnet = view.wordnet
+    return view.shared(_read)
+
+
+def _read(view: View) -> Mapping[str, Any]:
+    wordnet, checked = view.wordnet, False
     assert wordnet, "only an inventory of WordNet's senses has a dictionary"
 
     def derive() -> Arrays:
         # A view asks again only to verify what it read from disk, which is what is shared.
-        shared = None if view in _checked else _derived.get(wordnet.fingerprint)
+        shared = None if checked else _derived.get(wordnet.fingerprint)
         return shared or _Derivation(wordnet).arrays()
 
     found = view.cache.get("dictionary", wordnet, derive)
-    if view not in _checked:
-        with view.guard():
-            _check_bounds(found)
-        _checked.add(view)
+    checked = True
+    with view.guard():
+        _check_bounds(found)
     if view.has_corpus:  # a pack's is rounded, and lacks what fitting needs
         _derived.setdefault(wordnet.fingerprint, found)
     return found

@@ -9,6 +9,8 @@ from .contexts import Contexts
 from .dictionary import FormAttributes, attributes_outside_wordnet, dictionary
 from .hashing import find, hashes
 
+_ROLES = dict(zip("nv", hashes("nv"), strict=True))
+
 
 def form_attributes(contexts: Contexts) -> Array:
     """Return the hashes of `FormAttributes`, of shape (distinct plain forms, fields)."""
@@ -22,15 +24,16 @@ def form_attributes(contexts: Contexts) -> Array:
 
 def roles(contexts: Contexts) -> dict[str, Array]:
     """List the pieces that are nouns, and those that are verbs, between places outside the text."""
-    role = contexts.shared(form_attributes)[:, -1][contexts.plain.ids]
-    beyond = [len(role) + 9] * 2
-    return {r: np.concatenate([[-9], np.flatnonzero(role == hashes(r)), beyond]) for r in "nv"}
+    role, pieces = contexts.shared(form_attributes)[:, -1], contexts.plain.ids
+    found = {name: (role == key).take(pieces).nonzero()[0] for name, key in _ROLES.items()}
+    return {name: np.concatenate([[-9], own, [len(pieces) + 9] * 2]) for name, own in found.items()}
 
 
 def terms(contexts: Contexts) -> tuple[Array, Array]:
     """List the pieces that are terms of the dictionary, and their numbers there."""
     numbers = _terms(contexts, contexts.shared(_form_rows))[contexts.plain.ids]
-    return np.flatnonzero(numbers), numbers[numbers > 0]
+    kept = (numbers > 0).nonzero()[0]
+    return kept, numbers[kept]
 
 
 def own_terms(contexts: Contexts) -> Array:

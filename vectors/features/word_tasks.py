@@ -112,11 +112,10 @@ class _Features:
     def __getitem__(self, targets: Array) -> list[tuple[Array, Array]]:
         """For each group of features, how many each target has, and their keys."""
         bags = (self._contexts.around(targets, self._kept, n) for n in (self._window, _NEAR))
-        at = {str(offset): self._contexts.at(targets, offset) for offset in range(-3, 4)}
-        keys = list(hash_templates(_COLLOCATIONS, {"w": self._forms}, at))
+        keys = hash_templates(_COLLOCATIONS, {"w": self._forms}, self._contexts.neighbours(targets))
         return [
             *((np.diff(start), self._stems[places]) for places, start, _ in bags),
-            (np.full(len(targets), len(keys)), np.stack(keys, 1).ravel()),
+            (np.full(len(targets), len(keys)), keys.T.ravel()),
         ]
 
 

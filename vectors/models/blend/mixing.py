@@ -20,13 +20,13 @@ _HALF_OPEN = np.array([np.inf, 5, 100])  # for each gate, the word's examples at
 
 
 def gates(batch: Batch) -> Array:
-    """Measure how little training knows the word, which weights vary with: (candidates, gates)."""
-    return 1 / (1 + batch.total(batch.count)[:, None] / _HALF_OPEN)
+    """Measure how little training knows the word, which weights vary with: (gates, targets)."""
+    return 1 / (1 + np.bincount(batch.target, batch.count, len(batch.sizes)) / _HALF_OPEN[:, None])
 
 
-def shares(weights: Array, scores: Array, batch: Batch) -> Array:
-    """Multiply scores (candidates, columns) by their weights (columns, gates)."""
-    return scores * np.einsum("ig,cg->ic", gates(batch), weights)
+def gated(weights: Array, batch: Batch) -> Array:
+    """Turn weights (columns, gates) into those for each candidate: (columns, candidates)."""
+    return np.einsum("cg,gt->ct", weights, gates(batch)).take(batch.target, 1)
 
 
 def fit_weights(
@@ -37,7 +37,7 @@ def fit_weights(
     for own, test in zip(scores, tests, strict=False):
         batch, targets = test.batch, test.answerable
         rows, _ = pick(batch.start, targets)
-        columns.append(own[rows, :, None] * gates(batch)[rows, None, :])
+        columns.append(own[rows, :, None] * gates(batch).T[batch.target[rows], None, :])
         gold.append(test.gold[rows])
         sizes.append(batch.sizes[targets])
         counts = batch.total(test.gold * batch.count)[rows]

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-
 from ....indexer.support import Array
 from ...batch import Batch
 from ...features.contexts import Contexts
@@ -76,7 +74,9 @@ class Blend(Model):
         return self._last.shares(Contexts(self.view, batch))
 
     def score(self, batch: Batch) -> Array:
-        return np.sum(list(self.shares(batch).values()), 0)
+        contexts = Contexts(self.view, batch)
+        self._last.shares(contexts)
+        return contexts.earlier_scores
 
     def probabilities(self, batch: Batch, scores: Array) -> Array:
         return batch.softmax(scores)

@@ -1,16 +1,19 @@
 """A stage of `blend`: channels that are learnt, weighted and cached together."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ....indexer.support import Array, Arrays, progress
+from ....indexer.support import Array, Arrays, in_threads, progress
 from ...features.contexts import Contexts
 from ...view import View
-from .channels.channel import Channel, Examples, Fold
-from .mixing import fit_weights, shares
+from .channels.channel import Channel, Examples, Fold, Learnt
+from .mixing import fit_weights, gated
 from .trust import few_examples_stems, trust
+
+_WORTH_THREADS = 10_000  # candidates
 
 
 class Stage:
@@ -32,6 +35,11 @@ class Stage:
         self.fingerprint: list[Any] = [view.wordnet, channels, before, before_weight]
         name = "-".join(["blend", *(channel.name for channel in channels)])
         self.arrays = view.cache.get(name, self, lambda: self._learn(*training()))
+        self._learnt = [self._own_arrays(channel) for channel in channels]
+
+    def _own_arrays(self, channel: Channel) -> Learnt:
+        prefix = f"{channel.name}."
+        return {k[len(prefix) :]: v for k, v in self.arrays.items() if k.startswith(prefix)}
 
     def _learn(self, examples: Examples, folds: list[Fold]) -> Arrays:
         arrays, columns = {}, []
@@ -57,21 +65,26 @@ class Stage:
         tests = [fold.test for fold in folds[: len(scores)]]
         weights = arrays["weights"] = fit_weights(defaults, scores, tests)
         for number, (own, test) in enumerate(zip(scores, tests, strict=True)):
-            arrays[f"fold {number}"] = shares(weights, own, test.batch).sum(1)
+            arrays[f"fold {number}"] = (gated(weights, test.batch).T * own).sum(1)
         return arrays
 
     def shares(self, contexts: Contexts) -> dict[str, Array]:
         """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""
-        weights, batch, found, first = self.arrays["weights"], contexts.batch, {}, 0
+        weights, found, first = gated(self.arrays["weights"], contexts.batch), {}, 0
         for name, share in self.before.shares(contexts).items() if self.before else ():
-            found[name] = shares(weights[-1:], share[:, None], batch)[:, 0]
+            found[name] = weights[-1] * share
         factor = trust(self.arrays["stems"], contexts) if "stems" in self.arrays else 1
-        for channel in self.channels:
-            prefix = f"{channel.name}."
-            learnt = {k[len(prefix) :]: v for k, v in self.arrays.items() if k.startswith(prefix)}
+        for channel, scores in zip(self.channels, self._scores(contexts), strict=True):
             own = weights[first : (first := first + len(channel.weights))]
-            found[channel.name] = shares(own, channel.score(learnt, contexts), batch).sum(1)
+            found[channel.name] = np.einsum("ci,ic->i", own, scores)
             if channel.counts_words:
                 found[channel.name] *= factor
-        contexts.earlier_scores = np.sum(list(found.values()), 0)
+        contexts.earlier_scores = sum(found.values(), np.zeros(len(contexts.batch)))
         return found
+
+    def _scores(self, contexts: Contexts) -> list[Array]:
+        pairs = zip(self.channels, self._learnt, strict=True)
+        jobs = [partial(channel.score, learnt, contexts) for channel, learnt in pairs]
+        if self.before or len(contexts.batch) < _WORTH_THREADS:
+            return [job() for job in jobs]
+        return list(in_threads(jobs))

@@ -19,13 +19,17 @@ _SHARED_WORTH = 25  # the examples that a shared stem counts as, times its squar
 
 def few_examples_stems(examples: Examples) -> Array:
     """List the pairs of a word and a stem that its examples show, for the words that have few."""
-    targets = np.intersect1d(examples.answerable, _doubtful(examples)[0])
+    targets = np.intersect1d(examples.answerable, _doubtful(examples)[0], assume_unique=True)
+    if not len(targets):
+        return np.zeros(0, np.int64)
     return np.unique(word_keys(examples.words[targets], bag(examples, targets)))
 
 
 def trust(stems: Array, contexts: Contexts) -> Array:
     """Give each candidate a factor up to 1, for the scores that come from its word's examples."""
     targets, count = _doubtful(contexts)
+    if not len(targets):
+        return np.ones(len(contexts.batch))
     features, factors = bag(contexts, targets), np.ones(len(contexts.batch.sizes))
     shared = features.value**2 * (find(stems, word_keys(contexts.words[targets], features)) >= 0)
     worth = count + _SHARED_WORTH * np.bincount(owners(features.start), shared, len(targets))
@@ -39,6 +43,6 @@ def _doubtful(contexts: Contexts) -> tuple[Array, Array]:
     With WordNet there are none, since the channels then learn from its glosses too.
     """
     batch, targets = contexts.batch, contexts.ambiguous
-    count = batch.total(batch.count)[batch.start[targets]]
+    count = np.bincount(batch.target, batch.count, len(batch.sizes))[targets]
     few = (count < _ENOUGH_EXAMPLES) & (contexts.view.wordnet is None)
     return targets[few], count[few]

@@ -20,7 +20,7 @@ from sensedex.vectors.models.blend.channels.discourse import Discourse
 from sensedex.vectors.models.blend.channels.gloss import Gloss, Overlap
 from sensedex.vectors.models.blend.channels.prior import WordNetPrior
 from sensedex.vectors.models.blend.channels.senses import Collocations, Topic
-from sensedex.vectors.models.blend.mixing import fit_weights, shares
+from sensedex.vectors.models.blend.mixing import fit_weights, gated
 from sensedex.vectors.view import IndexView, MemoryView
 
 
@@ -113,8 +113,8 @@ def test_weights_are_found_again_from_answers_drawn_by_them():
     truth = scores @ [2, -1, 0]
     drawn = truth + random.gumbel(size=len(batch))
     examples.gold = (drawn == batch.top(drawn)).astype(float)
-    fitted = shares(fit_weights([1, 1, 1], [scores], [examples]), scores, batch)
-    assert (fitted / scores).mean(0) == pytest.approx([2, -1, 0], abs=0.12)
+    fitted = gated(fit_weights([1, 1, 1], [scores], [examples]), batch)
+    assert fitted.mean(1) == pytest.approx([2, -1, 0], abs=0.12)
 
 
 def test_without_held_out_examples_the_weights_are_the_defaults():

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, vstack
 
 from .....indexer.corpus import Source
 from .....indexer.corpus.builder import CorpusBuilder
 from .....indexer.support import Array, Arrays
-from ....algebra.products import dense_dots, small_products
+from ....algebra.products import dense_dots, small_products, vectors_of, weighted_sums
 from ....algebra.training import Embeddings, softmax_gradient
 from ....batch import make_batch
 from ....features import dictionary_rows as lookup
-from ....features.contexts import Contexts, vectors_of
+from ....features.contexts import Contexts, Features
 from ....features.dictionary import dictionary, sparse
 from ....features.hashing import buckets
-from ....features.templates import collocations
+from ....features.templates import collocations, joined
 from ....view import View
 from .channel import Channel, Examples, Fold, Learnt
 from .gloss import terms_around
@@ -54,7 +54,7 @@ class Classes(Channel):
         synsets = examples.shared(lookup.synsets)
         rows = np.flatnonzero((examples.gold > 0) & (synsets >= 0))
         rows = rows[:: len(rows) // _MOST_EXAMPLES + 1]
-        features = _features(examples, examples.batch.target[rows])
+        features = _matrix(examples, examples.batch.target[rows])
         return self._learn(examples.view, [features], synsets[rows])
 
     def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
@@ -92,10 +92,8 @@ class Classes(Channel):
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         synsets = contexts.shared(lookup.synsets)
         scores = np.zeros((len(synsets), 1))
-        for rows, targets, target_rows in contexts.blocks(np.flatnonzero(synsets >= 0), _BLOCK):
-            features = _features(contexts, targets)
-            vectors, places = vectors_of(learnt["features"], features.indices)
-            sums = csr_array((features.data, places, features.indptr)) @ vectors
+        for rows, targets, target_rows in contexts.blocks(synsets >= 0, _BLOCK):
+            sums = weighted_sums(learnt["features"], *_features(contexts, targets))
             senses, sense_rows = vectors_of(learnt["synsets"], synsets[rows])
             scores[rows, 0] = dense_dots(sums, target_rows, senses, sense_rows)
         return scores
@@ -125,13 +123,18 @@ def _features(
     reach: int = 4,
     decay: float = 0.3,
     terms_weight: float = 0.7,
-) -> csr_array:
+) -> Features:
     """Join the hashed templates to the terms around. The defaults were tuned with the templates."""
     near = collocations(contexts, targets, _TEMPLATES)
-    hashed = csr_array((near.value, buckets(near.key, _BITS), near.start), (len(targets), 2**_BITS))
-    return csr_array(
-        hstack([hashed, terms_weight * terms_around(contexts, targets, reach, decay)], "csr")
-    )
+    start, terms, values = terms_around(contexts, targets, reach, decay)
+    hashed = Features(near.start, buckets(near.key, _BITS), near.value)
+    return joined(hashed, Features(start, terms + 2**_BITS, terms_weight * values))
+
+
+def _matrix(contexts: Contexts, targets: Array) -> csr_array:
+    start, columns, values = _features(contexts, targets)
+    shape = len(targets), 2**_BITS + len(dictionary(contexts.view)["rarity"])
+    return csr_array((values, columns, start.astype(np.int32)), shape)
 
 
 def _example_features(view: View) -> csr_array:
@@ -140,4 +143,4 @@ def _example_features(view: View) -> csr_array:
         builder.text("")
         builder.target(builder.sentence(0, sentence.split()) + place, "?")
     contexts = Contexts(view, make_batch(view, builder.flush()))
-    return _features(contexts, np.arange(len(contexts.first)))
+    return _matrix(contexts, np.arange(len(contexts.first)))

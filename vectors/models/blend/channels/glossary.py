@@ -117,7 +117,7 @@ class Glossary(Channel):
             (learnt[k] for k in ("values", "columns", "start")),
         )
         glosses = csr_array(tuple(cells), (len(learnt["senses"]), len(learnt["grams"])))
-        for rows, targets, target in contexts.blocks(np.flatnonzero(places >= 0), _BLOCK):
+        for rows, targets, target in contexts.blocks(places >= 0, _BLOCK):
             sense, letters = places[rows], weighted(context_grams(contexts, targets), learnt)
             scores[rows, 0] = sparse_dots(letters, target, glosses, sense) - learnt["chance"][sense]
             scores[rows, 2] = learnt["mentions"][sense]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .....indexer.support import Array, Arrays
+from .....indexer.support import Array, Arrays, offsets, sizes
 from ....features import dictionary_rows as lookup
 from ....features.contexts import Contexts
 from ....features.counted import was_counted
@@ -25,7 +25,7 @@ class Prior(Channel):
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         count = contexts.batch.count
-        return np.stack([np.log(count + _ADDED_COUNT), count == 0], 1)
+        return np.array([np.log(count + _ADDED_COUNT), count == 0]).T
 
 
 class WordNetPrior(Prior):
@@ -42,16 +42,16 @@ class WordNetPrior(Prior):
             contexts.shared(lookup.keys),
         )
         count = batch.count + np.where(keys >= 0, learnt["further"][keys], 0)
-        richness = np.where(keys[:, None] >= 0, arrays["richness"][arrays["key synsets"][keys]], 1)
+        richness = np.where(keys >= 0, arrays["richness"].take(arrays["key synsets"][keys], 0).T, 1)
         # WordNet's order is only asked to part the senses that the counts leave level.
-        order = np.lexsort((-count, batch.target))
-        changes = np.diff(count[order], prepend=-1) | np.diff(batch.target, prepend=-1)
-        level = np.cumsum(changes != 0)
+        by_count = (batch.target.astype(np.int64) << 32) - count
+        order = by_count.argsort(kind="stable")
+        level = offsets(sizes(by_count[order]) > 0)[: len(batch)]
         place = np.log1p(np.arange(len(batch)) - batch.start[batch.target])
         expected = np.empty(len(batch))
-        expected[order] = np.bincount(level, place)[level] / np.bincount(level)[level]
+        expected[order] = (np.bincount(level, place) / np.bincount(level))[level]
         rank = expected - np.log1p(batch.rank)
-        return np.column_stack([np.log(count + _ADDED_COUNT), count == 0, richness, rank])
+        return np.array([np.log(count + _ADDED_COUNT), count == 0, *richness, rank]).T
 
     def learn(self, examples: Examples) -> Arrays:
         return _further_counts(examples.view)

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from .....indexer.support import Array, Arrays, batches, offsets, owners, pick, spans
+from .....indexer.support import (
+    Array,
+    Arrays,
+    batches,
+    offsets,
+    owners,
+    pick,
+    sizes,
+    spans,
+    stoppable,
+)
+from ....algebra.products import single_precision
 from ....algebra.training import AdaGrad, ragged_softmax
 from ....features.contexts import Contexts, Features
 from ....features.hashing import find
@@ -60,11 +71,11 @@ class SenseVectors(Channel):
             chosen = targets[word_start[some.start] : word_start[some.stop]]
             if len(made := self._table(examples, chosen, words[chosen])):
                 tables.append(made)
-        keys, sizes, places, values = map(np.concatenate, zip(*tables, strict=True))
+        keys, lengths, places, values = map(np.concatenate, zip(*tables, strict=True))
         return {
             "groups": np.unique(words[targets]),
             "keys": keys,
-            "start": _narrow(offsets(sizes)),
+            "start": _narrow(offsets(lengths)),
             "places": _narrow(places),
             "values": values.astype(np.float16),
         }
@@ -89,19 +100,19 @@ class SenseVectors(Channel):
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         batch, scores = contexts.batch, np.zeros(len(contexts.batch))
         # The first candidate of each word, or group of senses, that has examples.
-        heads = np.flatnonzero(np.isin(batch.sense, learnt["groups"]))
-        heads = heads[batch.sizes[batch.target[heads]] > 1]
-        for first in range(0, len(heads), _BLOCK):
+        is_head = find(learnt["groups"], batch.sense.astype(np.int64)) >= 0
+        heads = (is_head & contexts.has_rivals).nonzero()[0]
+        for first in stoppable(range(0, len(heads), _BLOCK)):
             some = heads[first : first + _BLOCK]
-            features = self.features(contexts, batch.target[some])
+            features = self.features(contexts, batch.target[some].astype(np.int64))
             found = find(learnt["keys"], word_keys(batch.sense[some], features))
-            hits = np.flatnonzero(found >= 0)
-            ends = (learnt["start"][found[hits] + i].astype(np.int64) for i in (0, 1))
-            cells, start = spans(*ends)
-            feature = hits[owners(start)]
-            rows = some[owners(features.start)[feature]] + learnt["places"][cells]
-            products = features.value[feature] * learnt["values"][cells]
-            np.add.at(scores, rows, products.astype(float))
+            hits = (found >= 0).nonzero()[0]
+            found = found[hits]
+            cells, start = spans(*learnt["start"].take([found, found + 1]).astype(np.int64))
+            rows = some.repeat(sizes(start[hits.searchsorted(features.start)]))
+            products = features.value[hits].repeat(sizes(start))
+            products *= single_precision(learnt["values"].take(cells))
+            np.add.at(scores, rows + learnt["places"].take(cells), products.astype(float))
         return scores[:, None]
 
 
@@ -138,10 +149,9 @@ class Collocations(SenseVectors):
     fewest_steps, most_steps = 15, 60
 
     def features(self, contexts: Contexts, targets: Array) -> Features:
-        wide = bag(contexts, targets)
-        return joined(
-            collocations(contexts, targets), wide._replace(value=self.bag_weight * wide.value)
-        )
+        start, keys, values = bag(contexts, targets)
+        wide = Features(start, keys, self.bag_weight * values)
+        return joined(collocations(contexts, targets), wide)
 
     def values(self, block: Block) -> Array:
         features, sums = block.features, block.sums
