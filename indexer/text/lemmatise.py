@@ -10,12 +10,11 @@ LONGEST = 100
 @cache
 def lemmatiser(language: str | None) -> Callable[[str], str]:
     """From a form to its lemma. English is the default; an unknown language changes nothing."""
-    from simplemma import Lemmatizer
+    from .lemma_tables import make_lemmatizer
 
     code = language or "en"
-    tables = Lemmatizer(cache_max_size=0)
     try:
-        tables.lemmatize("a", code)
+        tables = make_lemmatizer(code)
     except ValueError:
         return str
     return lru_cache(2**17)(
