@@ -138,4 +138,5 @@ class CorpusBuilder:
 
 
 def _column(strings: Iterable[str]) -> Column:
-    return Column.of(strings).map(compose)
+    column = Column.of(strings)
+    return column if all(map(str.isascii, column.values)) else column.map(compose)

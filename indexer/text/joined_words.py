@@ -11,7 +11,10 @@ import regex
 from .normalise import compose
 from .tokenise import UNSPACED, Span
 
-has_joined_script = regex.compile(rf"[{UNSPACED}\p{{Katakana}}\p{{Hangul}}]").search
+# Thai is the first of them in Unicode, and a range is much quicker to search for than scripts.
+has_joined_script = regex.compile(
+    rf"[^\0-\u0dff](?<=[{UNSPACED}\p{{Katakana}}\p{{Hangul}}])"
+).search
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{{name}}})" for name in _SCRIPTS))

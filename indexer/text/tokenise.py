@@ -26,7 +26,8 @@ _DOMAIN_OR_FILE = (
 )
 _TOKEN = regex.compile(
     rf"""
-      (?!Mrs?\.|Ms\.|Dr\.|St\.)[A-Za-z]{{2,}}+(?=[ ,])     # most tokens, found quickly
+    [ \n]?+\K(?:                    # or every kind of token would be tried at each space
+      [A-Za-zÀ-ÖØ-öø-žЀ-џ]++(?=[ ,\r\n]) | [,.](?=[ \r\n])       # most tokens, found quickly
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | (?a: (?:\w[\w.+-]{{0,63}}+)?@\w[\w-]*+(?:\.\w[\w-]*+)*+        # addresses and handles
       | (?:\w[\w-]{{0,63}}+[./]){{1,9}}(?<=\.)(?:{_DOMAIN_OR_FILE})\b(?:/[\w./-]*\w)?
@@ -43,6 +44,7 @@ _TOKEN = regex.compile(
     | \.{{2,}} | -{{2,}} | `` | ''
     | \p{{Regional_Indicator}}{{2}}
     | [^\s\x1c-\x1f\ufeff\u200b](?:[\p{{M}}\p{{Emoji_Modifier}}]|\u200d\p{{Extended_Pictographic}})*
+    )
     """,
     regex.VERBOSE | regex.VERSION1,
 )
@@ -57,7 +59,12 @@ _QUOTED_OR_INCHES = regex.compile(r"""(?<!\w)"[^"]{0,1000}+"|(?<=\d)(?P<mark>["'
 
 def token_spans(text: str) -> list[Span]:
     """Words, numbers, clitics (`do`, `n't`) and punctuation marks. Only spacing is left out."""
-    return [match.span() for match in _TOKEN.finditer(text)]
+    return list(_spans(text))
+
+
+def _spans(text: str) -> Iterator[Span]:
+    # By default, `regex` would hand the interpreter to other threads at every token.
+    return map(regex.Match.span, _TOKEN.finditer(text, concurrent=False))
 
 
 def sentences(text: str, language: str | None = None) -> Iterator[list[Span]]:
@@ -65,8 +72,7 @@ def sentences(text: str, language: str | None = None) -> Iterator[list[Span]]:
     ends = _sentence_ends(text, language or "en")
     held: list[Span] = []
     end = 0
-    for match in _TOKEN.finditer(text):
-        span = match.span()
+    for span in _spans(text):
         if span[0] >= end or len(held) == MAX_SENTENCE:
             if held:
                 yield held

@@ -53,7 +53,7 @@ class Tokens(Protocol):
 class Lexicon(ABC):
     """A look-up from forms, and from runs of forms, to the inventory's words."""
 
-    JOINTS = re.compile(r"(?<=\w)[-‐‑'’&_](?=\w)")
+    JOINTS = re.compile(r"[-‐‑'’&_](?<=\w.)(?=\w)")
     """What may part a token into words, as it does when a table's target is looked for."""
 
     def __init__(self, view: View, language: str | None) -> None:
