@@ -28,10 +28,7 @@ def show(
     """
     if as_json:
         encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-        lines = (encode(as_record(result)) for result in results)
-        if sys.stdout.isatty():  # JSON itself escapes only the first 32 control characters
-            lines = (_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)
-        sys.stdout.writelines(line + "\n" for line in lines)
+        print_json_lines(encode(as_record(result)) for result in results)
     elif as_csv:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(newline="")  # or Windows would double each row's \r
@@ -40,6 +37,13 @@ def show(
         readable(list(results))
     else:
         print_table(list(map(as_record, results)))
+
+
+def print_json_lines(lines: Iterable[str]) -> None:
+    """Print values that are spelt as JSON already, one on each line."""
+    if sys.stdout.isatty():  # JSON itself escapes only the first 32 control characters
+        lines = (_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)
+    sys.stdout.writelines(line + "\n" for line in lines)
 
 
 def data_stream() -> IO[str]:

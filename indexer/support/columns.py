@@ -11,6 +11,7 @@ import numpy as np
 from .ragged import Array, offsets
 
 _END = b"\xff"  # never part of UTF-8
+_END_DECODED = _END.decode(errors="surrogateescape")
 
 
 class PackedStrings(Sequence[str]):
@@ -46,7 +47,7 @@ class PackedStrings(Sequence[str]):
         return self.data[self.start[i] : self.start[i + 1] - 1].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
-        return map(bytes.decode, self.data.tobytes().split(_END)[:-1])
+        return iter(self.data.tobytes().decode(errors="surrogateescape").split(_END_DECODED)[:-1])
 
 
 class Numbering:
@@ -87,6 +88,10 @@ class Column:
     def __iter__(self) -> Iterator[str]:
         return map(list(self.values).__getitem__, self.ids.tolist())
 
+    def at(self, rows: Array) -> list[str]:
+        """The chosen rows' strings."""
+        return list(map(self.values.__getitem__, self.ids[rows].tolist()))
+
     def take(self, rows: Array | slice) -> "Column":
         """The chosen rows, with a table of only the values that they use."""
         ids = self.ids[rows]
@@ -95,10 +100,12 @@ class Column:
             return Column(places.astype(np.int32), [self.values[int(i)] for i in few])
         used = np.zeros(len(self.values), bool)
         used[ids] = True
-        chosen = np.flatnonzero(used).tolist()
+        chosen = used.nonzero()[0].tolist()
+        if len(chosen) == len(used):
+            return Column(ids.astype(np.int32), list(self.values))
         # Decoding a packed table whole is quicker once a good part of it is wanted.
         values = list(self.values) if len(chosen) * 10 > len(used) else self.values
-        return Column((np.cumsum(used, dtype=np.int32) - 1)[ids], [values[i] for i in chosen])
+        return Column((used.cumsum(dtype=np.int32) - 1)[ids], [values[i] for i in chosen])
 
     def with_values(self, values: Iterable[str]) -> "Column":
         """This column with a new value in place of each distinct one. Equal values are merged."""
@@ -120,5 +127,7 @@ class Column:
 
     def fill(self, other: "Column") -> "Column":
         """This column, with `other`'s value in the rows where it has none."""
+        if not any(self.values):
+            return other.map(str).take(slice(None))
         ids = np.where(self.apply(bool, bool), self.ids, other.ids + len(self.values))
         return Column(ids, [*self.values, *other.values]).map(str).take(slice(None))

@@ -1,13 +1,15 @@
 """What tagging gives: a `Tag` for each target, made from a batch's ranking."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...indexer.support import Array, owners, spans
+from ...indexer.support import Array, spans
 from ..disambiguator import Ranking
 from ..view import View
 from .passages import Excerpt
@@ -59,17 +61,25 @@ class Tag:
     def record(self) -> dict[str, Any]:
         """Give the fields as JSON has them, without those after `confidence` that are empty."""
         record = {name: getattr(self, name) for name in _ALWAYS}
-        record |= {name: value for name in _OPTIONAL if (value := getattr(self, name))}
-        if self.top:
-            record["top"] = [
-                {key: value for key, value in meaning._asdict().items() if value != ""}
-                for meaning in self.top
-            ]
+        for name in _OPTIONAL:
+            if value := getattr(self, name):
+                record[name] = _in_record(name, value)
         return record
 
 
+_FIELDS = tuple(each.name for each in fields(Tag))
 _ALWAYS = ("source", "sentence", "start", "end", "form", "word", "sense", "confidence")
-_OPTIONAL = ("synset", "gloss", "supersense", "ili", "id", "metadata")
+_OPTIONAL = ("synset", "gloss", "supersense", "ili", "id", "metadata", "top")
+_DETAILS = Meaning._fields[2:]
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def _in_record(name: str, value: Any) -> Any:
+    """Give a field of a tag as its record has it."""
+    if name != "top":
+        return value
+    return [{key: held for key, held in each._asdict().items() if held != ""} for each in value]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,46 +96,78 @@ class Tagged:
     top: int
 
     @cached_property
-    def tags(self) -> list[Tag]:
-        corpus, ranking, targets = self.corpus, self.ranking, self.targets
-        sentences = corpus.target_sentence[targets]
-        starts, ends = (edges[targets].tolist() for edges in corpus.target_spans())
-        words = list(ranking.batch.corpus.target_word.take(targets))
-        return [
-            self._tag(place, best, id, metadata)
-            for *place, best, id, metadata in zip(
-                corpus.sentence_source.take(sentences),
-                corpus.sentence_number[sentences].tolist(),
-                starts,
-                ends,
-                corpus.as_written(targets),
-                words,
-                self.meanings(self.top),
-                corpus.target_id.take(targets),
-                map(corpus.about, corpus.sentence_text[sentences].tolist()),
-                strict=True,
-            )
-        ]
+    def columns(self) -> dict[str, Sequence[Any]]:
+        """Each field of `Tag`, with a value for each selected target.
 
-    def _tag(self, place: list[Any], best: list[Meaning], id: str, about: dict[str, Any]) -> Tag:
-        top = best if self.top > 1 else []
-        return Tag(*place, **best[0]._asdict(), id=id, top=top, metadata=about)
+        Long texts are written from these, which spares making an object for each tag.
+        """
+        corpus, targets = self.corpus, self.targets
+        sentences = corpus.target_sentence[targets]
+        starts, ends = corpus.target_spans()
+        about = list(map(corpus.about, range(corpus.texts)))
+        return {
+            "source": corpus.sentence_source.at(sentences),
+            "sentence": corpus.sentence_number[sentences].tolist(),
+            "start": starts[targets].tolist(),
+            "end": ends[targets].tolist(),
+            "form": corpus.as_written(targets),
+            **self._described(self.ranking.best[targets]),
+            "id": corpus.target_id.at(targets),
+            "top": self.meanings(self.top) if self.top > 1 else [()] * len(targets),
+            "metadata": [about[text] for text in corpus.sentence_text[sentences].tolist()],
+        }
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        columns = self.columns
+        own = {"top": map(list, columns["top"]), "metadata": map(dict, columns["metadata"])}
+        return list(map(Tag, *(own.get(name, columns[name]) for name in _FIELDS)))
+
+    def json_lines(self) -> Iterator[str]:
+        """Spell each tag's record as a line of JSON, without its line end."""
+        members = (_json_members(name, self.columns[name]) for name in (*_ALWAYS, *_OPTIONAL))
+        opening, closing = "{" * len(self.targets), "}" * len(self.targets)
+        return map("".join, zip(opening, *filter(None, members), closing, strict=True))
 
     def meanings(self, top: int) -> list[list[Meaning]]:
         """List the `top` best senses of each selected target."""
-        ranking, batch = self.ranking, self.ranking.batch
+        columns, runs = self.best_senses(top)
+        every = list(map(Meaning, *(columns[name] for name in Meaning._fields)))
+        return [every[run] for run in runs]
+
+    def best_senses(self, top: int) -> tuple[dict[str, Sequence[Any]], Iterator[slice]]:
+        """Give those senses as a list for each field of `Meaning`, and each target's part of it."""
+        batch = self.ranking.batch
         first = batch.start[self.targets]
         places, start = spans(first, first + np.minimum(batch.sizes[self.targets], top))
-        rows, targets = ranking.order[places], self.targets[owners(start)]
-        every = [
-            Meaning(label, confidence, *self.details(word, label))
-            for word, label, confidence in zip(
-                batch.corpus.target_word.take(targets),
-                batch.label.take(rows),
-                (ranking.probabilities[rows] * self.corpus.word_probability[targets])
-                .round(4)
-                .tolist(),
-                strict=True,
-            )
-        ]
-        return list(map(every.__getitem__, map(slice, start[:-1].tolist(), start[1:].tolist())))
+        runs = map(slice, start[:-1].tolist(), start[1:].tolist())
+        return self._described(self.ranking.order[places]), runs
+
+    def _described(self, rows: Array) -> dict[str, Sequence[Any]]:
+        """List the word, and each field of `Meaning`, for these of the batch's candidates."""
+        batch = self.ranking.batch
+        targets = batch.target[rows]
+        words, labels = batch.corpus.target_word.at(targets), batch.label.at(rows)
+        confidence = self.ranking.probabilities[rows] * self.corpus.word_probability[targets]
+        details = list(map(self.details, words, labels))
+        return {
+            "word": words,
+            "sense": labels,
+            "confidence": confidence.round(4).tolist(),
+            **{name: list(map(itemgetter(i), details)) for i, name in enumerate(_DETAILS)},
+        }
+
+
+def _json_members(name: str, values: Sequence[Any]) -> Iterable[str] | None:
+    """Spell one field of many records as each has it in JSON, unless none of them has it."""
+    optional = name in _OPTIONAL
+    if not values or (optional and not any(values)):
+        return None
+    key = f'"{name}": ' if name == _ALWAYS[0] else f', "{name}": '
+    if name in ("top", "metadata"):
+        return (key + _encode(_in_record(name, value)) if value else "" for value in values)
+    # Each distinct value is spelt once, and all in one call. JSON has no line end inside a value.
+    distinct = list(set(values))
+    spelt = json.dumps(distinct, ensure_ascii=False, separators=(f"\n{key}", ""))
+    members = dict(zip(distinct, (key + spelt[1:-1]).split("\n"), strict=True))
+    return map((members | {"": ""} if optional else members).__getitem__, values)

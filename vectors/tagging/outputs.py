@@ -4,20 +4,22 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import chain, count, groupby, pairwise
-from operator import itemgetter
+from functools import cache, lru_cache, partial
+from itertools import chain, count, pairwise
+from operator import add
 from pathlib import PurePath
 from tempfile import TemporaryFile
 from typing import Any
+
+import numpy as np
 
 from ...indexer.corpus import Corpus, Sense
 from ...indexer.corpus.readers.conllu import ESCAPES
 from ...indexer.corpus.readers.table.rows import COLUMNS
 from ...indexer.corpus.readers.table.sheets import fold_heading
 from ...indexer.corpus.writers import conllu_lines
-from ...indexer.support import offsets
-from .answers import Meaning, Tagged
+from ...indexer.support import offsets, pick
+from .answers import Tagged
 from .inputs import Input, Writer
 
 Record = dict[str, Any]
@@ -26,29 +28,37 @@ CANDIDATES = 12
 """How many senses a table's row offers to choose from, unless `top` says."""
 
 _WORD_LINE = re.compile(r"\s*\d+\t")
-_OUR_KEYS = ("Sense=", "Confidence=", "Supersense=", "ILI=", "Target=")
+_ENTRIES = {
+    "Sense=": "sense",
+    "Confidence=": "confidence",
+    "Supersense=": "supersense",
+    "ILI=": "ili",
+    "Target=": "word",
+}
+"""What goes in CoNLL-U's MISC, and the field of a tag that each entry holds."""
+_OUR_KEYS = tuple(_ENTRIES)
+_HAS_OUR_KEY = re.compile("|".join(_OUR_KEYS)).search
 _OUR_COLUMNS = {"confidence", "candidates", "source", "supersense", "ili"}
 _ESCAPING = str.maketrans(ESCAPES)
 
 
-def records(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
-    """Yield a record for each tag."""
-    return (tag.record() for batch in batches for tag in batch.tags)
+def json_lines(batches: Iterable[Tagged], _: Input) -> Iterator[str]:
+    """Yield each tag's record as a line of JSON, without its line end."""
+    return chain.from_iterable(batch.json_lines() for batch in batches)
 
 
 def by_sentence(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
-    """Yield each sentence that has tags: its `source`, its `text` and its `tags` as records."""
+    """Yield each sentence that has tags: its `source`, its `text`, and its `tags`.
+
+    A tag is a pair of its form and its best meanings.
+    """
     for batch in batches:
-        rows = zip(
-            batch.corpus.target_sentence[batch.targets], batch.tags, _contexts(batch), strict=True
-        )
-        for _sentence, group in groupby(rows, itemgetter(0)):
-            _numbers, tags, contexts = zip(*group, strict=True)
-            yield {
-                "source": tags[0].source,
-                "text": contexts[0][0],
-                "tags": [t.record() | {"form": c[2]} for t, c in zip(tags, contexts, strict=True)],
-            }
+        texts, _starts, forms = _contexts(batch)
+        tags = list(zip(forms, batch.meanings(batch.top), strict=True))
+        sentences, first = np.unique(batch.corpus.target_sentence[batch.targets], return_index=True)
+        runs = pairwise([*first.tolist(), len(tags)])
+        for source, (a, b) in zip(batch.corpus.sentence_source.at(sentences), runs, strict=True):
+            yield {"source": source, "text": texts[a], "tags": tags[a:b]}
 
 
 def singly(batches: Iterable[Tagged], input: Input) -> Iterator[Record]:
@@ -62,23 +72,22 @@ def table_rows(batches: Iterable[Tagged], _: Input) -> Iterator[Record]:
     They have no `gloss`, which would then be learnt for the wrong sense.
     """
     for batch in batches:
-        candidates = batch.meanings(batch.top if batch.top > 1 else CANDIDATES)
-        for tag, (text, start, form), meanings in zip(
-            batch.tags, _contexts(batch), candidates, strict=True
-        ):
-            row = {
-                "sentence": text,
-                "form": form,
-                "word": tag.word,
-                "sense": tag.sense,
-                "confidence": tag.confidence,
-                "candidates": " | ".join(map(_offer, meanings)),
-                "start": start,
-                "source": tag.source,
-            }
-            if batch.view.wordnet:
-                row |= {"supersense": tag.supersense, "ili": tag.ili}
-            yield row | {_heading(name): value for name, value in tag.metadata.items()}
+        tags, (texts, starts, forms) = batch.columns, _contexts(batch)
+        columns = {
+            "sentence": texts,
+            "form": forms,
+            "word": tags["word"],
+            "sense": tags["sense"],
+            "confidence": tags["confidence"],
+            "candidates": _offers(batch),
+            "start": starts,
+            "source": tags["source"],
+        }
+        if batch.view.wordnet:
+            columns |= {"supersense": tags["supersense"], "ili": tags["ili"]}
+        for cells, about in zip(zip(*columns.values(), strict=True), tags["metadata"], strict=True):
+            row = dict(zip(columns, cells, strict=True))
+            yield row | {_heading(name): value for name, value in about.items()} if about else row
 
 
 def under_one_header(rows: Iterable[Record]) -> Iterator[Record]:
@@ -98,10 +107,12 @@ def inline(batches: Iterable[Tagged], _: Input) -> Iterator[str]:
     for batch in batches:
         corpus, resolver = batch.corpus, batch.view.resolver
         tokens = list(corpus.form.map(resolver.inline_form))
-        for target, tag in zip(batch.targets.tolist(), batch.tags, strict=True):
-            tokens[corpus.target_token[target]] = resolver.inline_tag(Sense(tag.word, tag.sense))
-            for part in corpus.parts(target):
-                tokens[part] = ""
+        senses = map(Sense, batch.columns["word"], batch.columns["sense"])
+        written = map(cache(resolver.inline_tag), senses)
+        for token, tag in zip(corpus.target_token[batch.targets].tolist(), written, strict=True):
+            tokens[token] = tag
+        for part in corpus.part_token[pick(corpus.part_start, batch.targets)[0]].tolist():
+            tokens[part] = ""
         starts = corpus.sentence_start.tolist()
         for first, end in pairwise(corpus.text_start.tolist()):
             if previous and max(previous, end - first) > 1:
@@ -154,19 +165,23 @@ def _comment(column: tuple[str, Any]) -> str:
 def _marks(batch: Tagged, corpus: Corpus) -> list[list[str]]:
     """List the entries for MISC of each token in the corpus, which has the batch's targets."""
     marks: list[list[str]] = [[]] * corpus.tokens
-    for token, tag in zip(corpus.target_token[batch.targets], batch.tags, strict=True):
-        values = (tag.sense, str(tag.confidence), tag.supersense, tag.ili, tag.word)
-        pairs = zip(_OUR_KEYS, values, strict=True)
-        entries = [key + value.translate(_ESCAPING) for key, value in pairs if value]
-        marks[token] = marks[token] or entries
+    entries = (
+        map(cache(partial(_entry, key)), batch.columns[name]) for key, name in _ENTRIES.items()
+    )
+    for token, *some in zip(corpus.target_token[batch.targets].tolist(), *entries, strict=True):
+        marks[token] = marks[token] or list(filter(None, some))
     return marks
+
+
+def _entry(key: str, value: str | float) -> str:
+    return key + str(value).translate(_ESCAPING) if value != "" else ""
 
 
 def _marked(lines: Iterable[str], marks: Iterator[list[str]]) -> Iterator[str]:
     for line in lines:
         if _WORD_LINE.match(line):
             mark = next(marks)
-            if mark or any(key in line for key in _OUR_KEYS):
+            if mark or _HAS_OUR_KEY(line):
                 body = line.rstrip()
                 columns, _, misc = body.rpartition("\t")
                 kept = [e for e in misc.split("|") if e != "_" and not e.startswith(_OUR_KEYS)]
@@ -174,21 +189,17 @@ def _marked(lines: Iterable[str], marks: Iterator[list[str]]) -> Iterator[str]:
         yield line
 
 
-def _contexts(batch: Tagged) -> Iterator[tuple[str, int, str]]:
-    """Yield each tag's sentence as one line, and its target's start and form in that."""
+def _contexts(batch: Tagged) -> tuple[list[str], list[int], list[str]]:
+    """List each tag's sentence as one line, and its target's start and form in that."""
     corpus = batch.corpus
-    tokens = [form + space for form, space in zip(corpus.form, corpus.space, strict=True)]
-    place, starts = offsets(list(map(len, tokens))).tolist(), corpus.sentence_start.tolist()
+    whole = "".join(map(add, corpus.form, corpus.space))
+    place = offsets(corpus.form.apply(len) + corpus.space.apply(len))
+    edges = place[corpus.sentence_start]
+    texts = [whole[start:end].rstrip() for start, end in pairwise(edges.tolist())]
     first, last = (edge[batch.targets] for edge in corpus.target_edges())
-    current, text = -1, ""
-    sentences = corpus.target_sentence[batch.targets].tolist()
-    for sentence, token, form in zip(
-        sentences, first.tolist(), corpus.forms(first, last), strict=True
-    ):
-        if sentence != current:
-            current = sentence
-            text = "".join(tokens[starts[sentence] : starts[sentence + 1]]).rstrip()
-        yield text, place[token] - place[starts[sentence]], form
+    sentences = corpus.target_sentence[batch.targets]
+    starts = (place[first] - edges[sentences]).tolist()
+    return [texts[number] for number in sentences.tolist()], starts, corpus.forms(first, last)
 
 
 @lru_cache
@@ -198,13 +209,20 @@ def _heading(name: str) -> str:
     return f"document_{name}" if fold_heading(name) in taken else name
 
 
-def _offer(meaning: Meaning) -> str:
-    return f"{meaning.sense} ({meaning.confidence:.0%}) {meaning.gloss}".rstrip()
+def _offers(batch: Tagged) -> Iterator[str]:
+    """Spell the senses that each tag's row offers to choose from."""
+    senses, runs = batch.best_senses(batch.top if batch.top > 1 else CANDIDATES)
+    percents = map(cache("{:.0%}".format), senses["confidence"])
+    offers = [
+        f"{sense} ({percent}) {gloss}".rstrip()
+        for sense, percent, gloss in zip(senses["sense"], percents, senses["gloss"], strict=True)
+    ]
+    return (" | ".join(offers[run]) for run in runs)
 
 
 WRITERS: dict[str, Writer[Any]] = {
     "readable": by_sentence,
-    "json": records,
+    "json": json_lines,
     "csv": table_rows,
     "inline": inline,
     "conllu": conllu,

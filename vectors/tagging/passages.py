@@ -48,7 +48,7 @@ class Excerpt(Corpus):
 
     def forms(self, first: Array, last: Array) -> list[str]:
         """Give the text of each run of tokens, from `first` to `last` inclusive."""
-        forms = list(self.form.take(first))
+        forms = self.form.at(first)
         for run in np.flatnonzero(last > first).tolist():
             forms[run] = self.original(first[run], last[run] + 1)
         return forms
@@ -117,7 +117,7 @@ def excerpt(passages: list[Passage], path: str = "") -> Excerpt:
     corpus = builder.flush()
     text = corpus.sentence_text
     shift = np.array(shifts, np.int64)[corpus.token_sentence]
-    start, end = np.array(spans, np.int64).reshape(-1, 2).T + shift
+    start, end = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2).T + shift
     first = np.array([passage.number for passage in passages], np.int64) - corpus.text_start[:-1]
     return Excerpt(
         **_columns(corpus),

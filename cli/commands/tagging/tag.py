@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ....indexer import SensedexError
 from ....indexer.support import log, progress
 from ... import options
-from ...output import Record, data_stream, print_table, printable, show, styled
+from ...output import Record, data_stream, print_json_lines, print_table, printable, show, styled
 
 
 def tag(
@@ -153,8 +153,10 @@ def _print(found: Iterable[Any], kind: str) -> None:
         data_stream().writelines(found)
     elif kind == "readable":
         _print_sentences(found)
+    elif kind == "json":
+        print_json_lines(found)
     else:
-        show(found, kind == "json", kind == "csv")
+        show(found, as_json=False, as_csv=True)
 
 
 def _print_sentences(sentences: Iterable[Record]) -> None:
@@ -170,15 +172,15 @@ def _print_sentences(sentences: Iterable[Record]) -> None:
         print(styled(printable(text), "1"))
         rows = [
             {
-                "form": "" if place else f"  {tag['form']}",
-                "sense": meaning["sense"],
-                "synset": meaning.get("synset", ""),
-                "supersense": meaning.get("supersense", ""),
-                "confidence": f"{meaning['confidence'] * 100:.0f} %",
-                "gloss": meaning.get("gloss", ""),
+                "form": "" if place else f"  {form}",
+                "sense": meaning.sense,
+                "synset": meaning.synset,
+                "supersense": meaning.supersense,
+                "confidence": f"{meaning.confidence * 100:.0f} %",
+                "gloss": meaning.gloss,
             }
-            for tag in tags
-            for place, meaning in enumerate(tag.get("top", [tag]))
+            for form, meanings in tags
+            for place, meaning in enumerate(meanings)
         ]
         used = [key for key in rows[0] if any(row[key] for row in rows)]
         print_table([{key: row[key] for key in used} for row in rows], False, ["confidence"])

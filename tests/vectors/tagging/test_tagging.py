@@ -17,6 +17,7 @@ from sensedex.indexer.corpus.readers.plain import paragraphs
 from sensedex.indexer.support.errors import SensedexError
 from sensedex.vectors import Tagger, load, tag
 from sensedex.vectors.tagging import passages, splitter, tagger as tagging
+from sensedex.vectors.tagging.selection import Selection
 from sensedex.vectors.targets.matching import with_found_targets
 from sensedex.vectors.view import MemoryView, View
 
@@ -354,3 +355,16 @@ def test_a_supersense_is_as_likely_as_its_senses_together(english):
         senses = [each for each in fine.top if each.supersense == meaning.supersense]
         assert meaning.confidence == pytest.approx(sum(s.confidence for s in senses), abs=1e-3)
         assert meaning.sense == senses[0].sense
+
+
+@pytest.mark.parametrize("top", [1, 3])
+@given(name=st.text(), about=st.dictionaries(st.text(), st.none() | st.text(), max_size=2))
+def test_lines_of_json_are_the_tags_records(tagger, top, name, about):
+    split = splitter.Splitter(tagger.matcher.lexicon)
+    documents = [split.string(f"“Cranes!” {RIVER}", name, about), split.string("Banks lend.")]
+    (batch,) = tagger.document_excerpts(documents)
+    tagged = tagger.answer(batch, Selection(top=top))
+    assert len(tagged.tags) == 3
+    expected = [json.dumps(each.record(), ensure_ascii=False) for each in tagged.tags]
+    assert list(tagged.json_lines()) == expected
+    assert not list(tagger.answer(batch, Selection(words=["seal"])).json_lines())
