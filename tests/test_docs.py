@@ -1,11 +1,13 @@
 """The manual is true: its examples print what it says, its links work, and it lacks nothing."""
 
 import doctest
+import gzip
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tarfile
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -17,19 +19,44 @@ from sensedex.cli.main import COMMANDS
 from sensedex.indexer import Index, read_corpus
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 NEEDS = {"import spacy": "spacy", "--encoder": "transformers", "encoder=": "transformers"}
+NEEDS |= {"omw-it": "wn"}
 
 
 def blocks(page, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     sample = read_corpus(files("sensedex.indexer") / "data/sample-train.csv")
     return Index.build(sample, tmp_path_factory.mktemp("demo"), language="en").path
+
+
+def downloaded(folder, commands, request):
+    """Put in place what a tutorial downloads, and give the cache folder that has it.
+
+    `fetch` passes over the steps that are done, so `english` is the index that other tests fit too.
+    tests/cli/test_fetch_english.py covers the downloading.
+    """
+    cache, data = folder / "cache", request.getfixturevalue("data")
+    shutil.copytree(data / "semcor-xml", cache / "semcor/brown1/tagfiles")
+    (cache / "wordnet").symlink_to(data / "wordnet-3.0")
+    if "fetch english" in commands:
+        (cache / "english").symlink_to(request.getfixturevalue("semcor").path)
+    if "omw-it" in commands:
+        lexicon = folder / "omw-it.xml"
+        lexicon.write_bytes(gzip.decompress((data / "wordnets/omw-it.xml.gz").read_bytes()))
+        with tarfile.open(folder / "omw-it-2.0.tar.xz", "w:xz", preset=0) as archive:
+            archive.add(lexicon, "omw-it/omw-it.xml")
+    return cache
 
 
 @pytest.mark.parametrize(
@@ -43,9 +70,12 @@ def test_examples_print_what_the_page_shows(page, demo, tmp_path, request):
             pytest.importorskip(module)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path, "COLUMNS": "100"}
-    if "wordnet" in console + session:
+    if "sensedex fetch" in console:
+        env["SENSEDEX_CACHE"] = str(downloaded(tmp_path, console, request))
+    elif "wordnet" in console + session:
         env["WNSEARCHDIR"] = str(request.getfixturevalue("data") / "wordnet-3.0")
-    shutil.copytree(demo, tmp_path / "indexes/demo")
+    if page.parent.name != "tutorials":  # which start from nothing
+        shutil.copytree(demo, tmp_path / "indexes/demo")
     (tmp_path / "session.txt").write_text(session, "utf-8")
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", console, re.M)
     python = f"{sys.executable} -m doctest -o ELLIPSIS -o NORMALIZE_WHITESPACE session.txt"
@@ -81,12 +111,14 @@ def test_the_reference_has_every_public_name():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, section in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not section or section in anchors(target), f"{file}#{section}"
 
 
 def test_the_readme_lists_every_page_and_the_docs_every_command():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
     manual = "".join(page.read_text("utf-8") for page in PAGES[1:])
     assert [name for name in COMMANDS if f"sensedex {name}" not in manual] == []

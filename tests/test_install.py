@@ -39,7 +39,9 @@ def test_the_demo_runs_when_installed(tmp_path, way):
     check(*PIP, "install", *ALONE, "--target", site, package)
     env = os.environ | {"PYTHONPATH": str(site)}
     shown = check(site / "bin/sensedex", "demo", env=env, cwd=tmp_path)
-    assert str(site / "sensedex/indexer/data/sample-train.csv") in shown
+    assert "sensedex index demo-files/sample-train.csv" in shown
+    where = "import sensedex; print(sensedex.__file__)"
+    assert check(sys.executable, "-c", where, env=env, cwd=tmp_path).startswith(str(site))
     installed = {path.relative_to(site / "sensedex") for path in (site / "sensedex").rglob("*")}
     for folder in ("indexer", "vectors", "evaluate", "cli", "web"):
         files = (path for path in (source / folder).rglob("*.*") if path.suffix != ".pyc")

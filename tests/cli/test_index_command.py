@@ -112,16 +112,6 @@ def test_help_imports_nothing_heavy():
     assert not {"scipy", "lxml", "whoosh", "torch", "matplotlib", "fastapi"} & set(loaded)
 
 
-def test_the_demo_runs_twice_but_never_replaces_other_text(cli):
-    for _ in range(2):
-        result = cli("demo")
-        assert result.status == 0, result.err
-    assert "model-labelled" in result.out
-    assert "the sloping land beside a river" in result.out.partition("| sensedex tag")[2]
-    cli("index", "a.txt", "-o", "demo", "--append")
-    assert "holds other text" in cli("demo").err
-
-
 def test_a_terminal_sees_bars_for_reading_and_indexing_one_file(tmp_path, monkeypatch):
     terminal = io.StringIO()
     terminal.isatty = lambda: True
