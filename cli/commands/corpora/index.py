@@ -120,7 +120,9 @@ def _summarise(info: "Info", changes: "Changes | None") -> None:
         return
     sentences, tokens = counted(info.sentences, "sentence"), counted(info.tokens, "token")
     sizes = f"{counted(info.texts, 'text')}, {sentences} and {tokens}"
-    if info.targets or info.senses:
+    if not info.sentences:
+        sizes = f"{counted(info.words, 'word')} and {counted(info.senses, 'sense')}"
+    elif info.targets or info.senses:
         inventory = f"{counted(info.words, 'word')}, {counted(info.senses, 'sense')}"
         sizes = f"{sentences}, {tokens} and {counted(info.targets, 'target')} ({inventory})"
     print(printable(f"Indexed {sizes} in {info.path}"))
