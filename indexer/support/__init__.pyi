@@ -5,7 +5,7 @@ from .array_files import (
     map_file as map_file,
     save_arrays as save_arrays,
 )
-from .cache import Cache as Cache
+from .cache import Cache as Cache, once_per_user as once_per_user
 from .columns import Column as Column, Numbering as Numbering
 from .errors import (
     DamagedError as DamagedError,

@@ -91,6 +91,11 @@ class Cache:
             ) from error
 
 
+def once_per_user(name: str, settings: Any, derive: Callable[[], Arrays]) -> Mapping[str, Any]:
+    """Keep what depends on wordnets alone in the user's cache folder, as `Cache.get` would."""
+    return Cache(user_cache() / "wordnets").get(name, settings, derive)
+
+
 def _is_derived_by(derive: Callable[[], Arrays], arrays: Mapping[str, Any]) -> bool:
     def same(ours: Any, theirs: Any) -> bool:
         if not isinstance(ours, np.ndarray):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain
@@ -17,7 +17,7 @@ from .morphology import lemmatise, spellings, uninflect, with_parts
 from .opening import Places, absolute, open_store
 from .princeton import DatabaseStore
 from .store import Store
-from .synsets import PARTS_OF_SPEECH, Synset, synset_name, word_of
+from .synsets import PARTS_OF_SPEECH, Outline, Synset, synset_name, word_of
 
 if TYPE_CHECKING:
     from ..support import Arrays
@@ -190,6 +190,10 @@ class WordNet:
         """Every synset: nouns, verbs, adjectives, adverbs."""
         return self._store.synsets()
 
+    def outlines(self) -> Iterator[Outline]:
+        """The same without their names, pointers and interlingual ids, which is much quicker."""
+        return self._store.outlines()
+
     def words(self) -> list[str]:
         """Every word, as `lemma.p`."""
         return self._store.words()
@@ -198,29 +202,39 @@ class WordNet:
         """The lemmas that a form can be in one part of speech, itself first if it is one."""
         if pos not in PARTS_OF_SPEECH:
             return []
-        has, bases = self._store.has, partial(self._bases, pos)
-        for spelling in spellings(lowercase(form, self.language)):
-            lemmas = dict.fromkeys(with_parts(spelling, bases)) if morphology else [spelling]
-            if found := [lemma for lemma in lemmas if has(lemma, pos)]:
-                return found
-        return []
+        return self._lemmas(spellings(lowercase(form, self.language)), pos, morphology)
 
     def readings(self, form: str, morphology: bool = True) -> list[str]:
         """The words that a form can be, the one with the highest summed tag count first."""
+        spelt = spellings(lowercase(form, self.language))
         words = [
             f"{lemma}.{pos}"
             for pos in PARTS_OF_SPEECH
-            for lemma in self.base_forms(form, pos, morphology)
+            for lemma in self._lemmas(spelt, pos, morphology)
         ]
         if len(words) > 1:
             counts = self._store.counts
             words.sort(key=lambda word: -sum(counts.get(key, 0) for key in self.keys(word)))
         return words
 
-    def _bases(self, pos: str, form: str) -> list[str]:
-        exceptions = self._store.exceptions[pos]
-        if self.language == "en":
-            return uninflect(form, pos, exceptions)
+    def _lemmas(self, spelt: list[str], pos: str, morphology: bool) -> list[str]:
+        """The lemmas that the first of some spellings to have any can be."""
+        has, found = self._store.has, []
+        for spelling in spelt:
+            for lemma in with_parts(spelling, self._bases[pos]) if morphology else [spelling]:
+                if has(lemma, pos) and lemma not in found:
+                    found.append(lemma)
+            if found:
+                break
+        return found
+
+    @cached_property
+    def _bases(self) -> dict[str, Callable[[str], list[str]]]:
+        """For each part of speech, what lists the base forms that a form might have."""
+        undo = uninflect if self.language == "en" else self._lemmatise
+        return {pos: partial(undo, pos, self._store.exceptions[pos]) for pos in PARTS_OF_SPEECH}
+
+    def _lemmatise(self, pos: str, exceptions: Mapping[str, list[str]], form: str) -> list[str]:
         return [*lemmatise(form, self.language, self._is_lemma), *exceptions.get(form, ())]
 
     def _is_lemma(self, form: str) -> bool:

@@ -4,7 +4,7 @@ The English rules are those of morphy(7WN), with NLTK's one addition (ves to f).
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, product
 from math import ceil
 
@@ -18,7 +18,9 @@ _RULES = {
     "r": "",
 }
 _SUFFIXES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
+_ENDINGS = {pos: tuple(old for old, _ in rules) for pos, rules in _SUFFIXES.items()}
 _JOINT = re.compile(r"([_-])")
+_JOINTS = ("_", "-")
 _MAX_PARTS = 9  # WordNet's longest entry
 _MAX_COMBINATIONS = 256
 _SHORTEST_STEM, _STEM_SHARE = 3, 0.4  # in letters, and as a share of the form
@@ -38,14 +40,16 @@ def spellings(form: str) -> list[str]:
     return list(dict.fromkeys([form, *others]))
 
 
-def uninflect(form: str, pos: str, exceptions: Mapping[str, Sequence[str]]) -> list[str]:
+def uninflect(pos: str, exceptions: Mapping[str, Sequence[str]], form: str) -> list[str]:
     """A form and the base forms that it might have, whether or not they are words."""
     if form in exceptions:
         return [form, *exceptions[form]]
     if pos == "n" and (len(form) <= 2 or form.endswith("ss")):
         return [form]  # `us` is no plural of `u`, nor `boss` of `Bos`
     if pos == "n" and form.endswith("ful"):  # `boxesful` has its plural inside
-        return [base + "ful" for base in uninflect(form[:-3], pos, exceptions)]
+        return [base + "ful" for base in uninflect(pos, exceptions, form[:-3])]
+    if not form.endswith(_ENDINGS[pos]):
+        return [form]
     bases = [form.removesuffix(old) + new for old, new in _SUFFIXES[pos] if form.endswith(old)]
     return [form, *bases]
 
@@ -67,10 +71,10 @@ def lemmatise(form: str, language: str, is_lemma: Callable[[str], bool]) -> list
     return [form, *islice(filter(is_lemma, starts), 1)]
 
 
-def with_parts(form: str, bases: Callable[[str], list[str]]) -> Iterator[str]:
+def with_parts(form: str, bases: Callable[[str], list[str]]) -> list[str]:
     """The `bases` of a form, and of a multiword in which any part is inflected: `took_place`."""
-    yield from bases(form)
-    pieces = _JOINT.split(form)
-    if 1 < len(pieces) < 2 * _MAX_PARTS:
-        choices = product(*(dict.fromkeys(bases(piece)) for piece in pieces))
-        yield from map("".join, islice(choices, _MAX_COMBINATIONS))
+    pieces = [form] if form.isalpha() else _JOINT.split(form)
+    if not 1 < len(pieces) < 2 * _MAX_PARTS:
+        return bases(form)
+    choices = [(piece,) if piece in _JOINTS else dict.fromkeys(bases(piece)) for piece in pieces]
+    return [*bases(form), *map("".join, islice(product(*choices), _MAX_COMBINATIONS))]

@@ -9,7 +9,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
-from ..support import InputError, PathName, SensedexError, file_hash, log, user_cache
+from ..support import InputError, PathName, SensedexError, file_hash, log
 from .database import usual_places
 from .princeton import DatabaseStore
 from .store import Store
@@ -87,9 +87,9 @@ def _stores(path: Path) -> Iterator[Store]:
 
 
 def _cached(settings: Any, derive: Callable[[], Any]) -> Mapping[str, Any]:
-    from ..support import Cache
+    from ..support import once_per_user
 
-    return Cache(user_cache() / "wordnets").get("wordnet", settings, derive)
+    return once_per_user("wordnet", settings, derive)
 
 
 def _princeton() -> Store | None:

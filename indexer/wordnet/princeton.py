@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ..support import InputError
 from ..text.sense_keys import key_word, normalise_key, unmarked
 from .database import FILE_NAMES, Database, SortedFile
 from .store import About, Exceptions, Store
-from .synsets import LEXICOGRAPHER_FILES, RELATIONS, Pointer, Synset, synset_name
+from .synsets import LEXICOGRAPHER_FILES, RELATIONS, Outline, Pointer, Synset, synset_name
 
 _TYPE_NUMBERS = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 # A definition may quote a phrase too, but does so in brackets or in the run of its words.
@@ -29,6 +29,8 @@ class DatabaseStore(Store):
         self._database = files = Database(path)
         self._index = {pos: SortedFile(files, f"index.{name}") for pos, name in FILE_NAMES.items()}
         self._data = {pos: SortedFile(files, f"data.{name}") for pos, name in FILE_NAMES.items()}
+        self._keys_at: dict[str, dict[str, str]] = {}
+        """For each synset's id, once its line has been read, the key of each of its lemmas."""
 
     @cached_property
     def about(self) -> About:
@@ -61,13 +63,17 @@ class DatabaseStore(Store):
         return exceptions
 
     def has(self, lemma: str, pos: str) -> bool:
-        return bool(self._index[pos].line(lemma))
+        return self._index[pos].line(lemma) is not None
 
     def senses(self, word: str) -> dict[str, str]:
         lemma, _, pos = word.rpartition(".")
         try:
-            lines = [self._line(offset, pos) for offset in self._offsets(lemma, pos)]
-            return {self._keys(line)[line.place(lemma)]: f"{line.offset}-{pos}" for line in lines}
+            senses = {}
+            for offset in self._offsets(lemma, pos):
+                id = f"{offset}-{pos}"
+                keys = self._keys_at.get(id) or self._keys(id, self._line(offset, pos))
+                senses[keys[lemma]] = id
+            return senses
         except (ValueError, LookupError):
             raise self._database.damaged(self._data[pos].name) from None
 
@@ -80,6 +86,14 @@ class DatabaseStore(Store):
         for pos, file in self._data.items():
             for line in file.all().values():
                 yield self._parse(line, pos)
+
+    def outlines(self) -> Iterator[Outline]:
+        for pos, file in self._data.items():
+            try:
+                for text in file.all().values():
+                    yield self._outline(DataLine(text), pos)
+            except (ValueError, LookupError):
+                raise self._database.damaged(file.name) from None
 
     def words(self) -> list[str]:
         return [f"{lemma}.{pos}" for pos, file in self._index.items() for lemma in file.all()]
@@ -96,11 +110,20 @@ class DatabaseStore(Store):
     def _line(self, offset: str, pos: str) -> "DataLine":
         return DataLine(self._data[pos].line(offset) or "")
 
-    def _keys(self, line: "DataLine") -> tuple[str, ...]:
+    def _keys(self, id: str, line: "DataLine") -> dict[str, str]:
         keys = line.keys(self._line(line.head_offset(), "a") if line.kind == "s" else None)
         if listed := self._listed_keys:
-            return tuple(listed.get((key_word(key), line.offset), key) for key in keys)
+            keys = {lemma: listed.get((key_word(k), line.offset), k) for lemma, k in keys.items()}
+        self._keys_at[id] = keys
         return keys
+
+    def _outline(self, line: "DataLine", pos: str) -> Outline:
+        id = f"{line.offset}-{pos}"
+        by_lemma = self._keys_at.get(id) or self._keys(id, line)
+        keys = tuple(map(by_lemma.__getitem__, map(str.lower, line.lemmas)))
+        file = LEXICOGRAPHER_FILES[int(line.file_number)]
+        relations = tuple(dict.fromkeys(line.relations()))
+        return Outline(id, pos, file, line.lemmas, keys, *line.gloss(), relations)
 
     @cached_property
     def _listed_keys(self) -> dict[tuple[str, str], str]:
@@ -129,14 +152,16 @@ class DatabaseStore(Store):
             earlier = offsets[: offsets.index(line.offset)]
             if line.kind == "s":  # NLTK numbers a word's satellites among themselves
                 earlier = [offset for offset in earlier if self._line(offset, pos).kind == "s"]
+            own = self._outline(line, pos)
             return Synset(
-                f"{line.offset}-{pos}",
+                own.id,
                 synset_name(line.lemmas[0], line.kind, len(earlier)),
                 pos,
-                LEXICOGRAPHER_FILES[int(line.file_number)],
-                line.lemmas,
-                self._keys(line),
-                *line.gloss(),
+                own.lexicographer_file,
+                own.lemmas,
+                own.keys,
+                own.definition,
+                own.examples,
                 line.pointers(),
                 self._ili(line.offset, pos),
             )
@@ -152,40 +177,45 @@ class DataLine:
         self._fields = fields = head.split()
         self._pointers = 5 + 2 * int(fields[3], 16)
         self.offset, self.file_number, self.kind = fields[:3]
-        self.lemmas = tuple(map(unmarked, fields[4 : self._pointers - 1 : 2]))
+        lemmas = fields[4 : self._pointers - 1 : 2]
+        self.lemmas = tuple(map(unmarked, lemmas) if ")" in head else lemmas)
 
-    def keys(self, head: "DataLine | None") -> tuple[str, ...]:
-        """A key for each lemma. A satellite's keys name the first lemma of its head synset."""
+    def keys(self, head: "DataLine | None") -> dict[str, str]:
+        """Each lower-case lemma's key. A satellite's name the first lemma of its head synset."""
         middle = f"%{_TYPE_NUMBERS[self.kind]}:{self.file_number}:"
-        end = f"{head.lemmas[0].lower()}:{int(head._fields[5], 16):02}" if head else ":"
+        end = f"{head.lemmas[0].lower()}:{_lex_id(head._fields[5])}" if head else ":"
         keys: dict[str, str] = {}
         # Lemmas that differ only in letter case (Earth, earth) are one sense, with the first key.
-        return tuple(
-            keys.setdefault(lemma, f"{lemma}{middle}{int(number, 16):02}:{end}")
-            for lemma, number in zip(map(str.lower, self.lemmas), self._fields[5::2], strict=False)
-        )
-
-    def place(self, lemma: str) -> int:
-        """Which of the lemmas this one, in lower case, is."""
-        return [own.lower() for own in self.lemmas].index(lemma)
+        for lemma, number in zip(map(str.lower, self.lemmas), self._fields[5::2], strict=False):
+            keys.setdefault(lemma, f"{lemma}{middle}{_lex_id(number)}:{end}")
+        return keys
 
     def head_offset(self) -> str:
         """Where a satellite's head synset is."""
         return self._fields[self._fields.index("&", self._pointers) + 1]
 
-    def pointers(self) -> tuple[Pointer, ...]:
+    def relations(self) -> Iterator[tuple[str, str]]:
+        """Each pointer's relation, and the id of the synset that it leads to."""
         fields, start = self._fields, self._pointers
+        for i in range(start, start + 4 * int(fields[start - 1]), 4):
+            yield RELATIONS.get(fields[i], fields[i]), f"{fields[i + 1]}-{fields[i + 2]}"
+
+    def pointers(self) -> tuple[Pointer, ...]:
         return tuple(
-            Pointer(
-                RELATIONS.get(fields[i], fields[i]),
-                f"{fields[i + 1]}-{fields[i + 2]}",
-                *divmod(int(fields[i + 3], 16), 256),
-            )
-            for i in range(start, start + 4 * int(fields[start - 1]), 4)
+            Pointer(*relation, *divmod(int(self._fields[self._pointers + 4 * i + 3], 16), 256))
+            for i, relation in enumerate(self.relations())
         )
 
     def gloss(self) -> tuple[str, tuple[str, ...]]:
         """The definition and the examples."""
+        if '"' not in self._gloss:
+            return self._gloss.strip("; \r\n"), ()
         match = _FIRST_EXAMPLE.search(self._gloss)
         cut = match.start() if match else len(self._gloss)
         return self._gloss[:cut].strip("; \r\n"), tuple(_QUOTED.findall(self._gloss, cut))
+
+
+@lru_cache(256)
+def _lex_id(digit: str) -> str:
+    """Spell a data file's hexadecimal digit as a sense key does."""
+    return f"{int(digit, 16):02}"

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
-from .synsets import Synset
+from .synsets import Outline, Synset
 
 Exceptions = dict[str, dict[str, list[str]]]
 """For each part of speech, the lemmas of each form that the wordnet lists."""
@@ -64,6 +65,10 @@ class Store(ABC):
     @abstractmethod
     def synsets(self) -> Iterator[Synset]:
         """Every synset: nouns, verbs, adjectives, adverbs."""
+
+    def outlines(self) -> Iterator[Outline]:
+        """The outline of every synset, in the same order."""
+        return map(Outline._make, map(attrgetter(*Outline._fields), self.synsets()))
 
     @abstractmethod
     def words(self) -> list[str]:

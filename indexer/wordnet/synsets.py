@@ -100,6 +100,19 @@ class Synset:
         return tuple(word_of(lemma, self.pos) for lemma in self.lemmas)
 
 
+class Outline(NamedTuple):
+    """What a pass over all synsets reads of each. The fields are those of `Synset`."""
+
+    id: str
+    pos: str
+    lexicographer_file: str
+    lemmas: tuple[str, ...]
+    keys: tuple[str, ...]
+    definition: str
+    examples: tuple[str, ...]
+    relations: tuple[tuple[str, str], ...]
+
+
 def word_of(lemma: str, pos: str) -> str:
     """Spell a lemma as a word: `take_place.v`."""
     return f"{fold(lemma).replace(' ', '_')}.{pos}"

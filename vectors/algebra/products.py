@@ -1,8 +1,12 @@
 """Products of chosen rows, without the product of whole matrices."""
 
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ...indexer.support import Array, batches, offsets, owners, pick, renumber
 
@@ -10,10 +14,12 @@ _CELLS = 2_000_000
 _CACHED_CELLS = 50_000  # of rows that are gathered, and then read while the processor holds them
 _SIGN_AND_MAGNITUDE = np.uint32(0x8FFFE000).view(np.int32)
 
+_libraries = cache(ThreadpoolController)  # looking for them takes milliseconds
 
-def small_products() -> threadpool_limits:
+
+def small_products() -> AbstractContextManager[Any]:
     """Keep BLAS to one thread in a block of small steps, where more would mostly wait."""
-    return threadpool_limits(1, "blas")
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 def dense_dots(left: Array, left_rows: Array, right: Array, right_rows: Array) -> Array:

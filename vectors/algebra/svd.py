@@ -1,18 +1,17 @@
 """A truncated SVD by randomised subspace iteration (Halko, Martinsson and Tropp 2011)."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...indexer.support import Array
+from ...indexer.support import Array, in_threads
 from .products import small_products
 
 _SPARE_DIMENSIONS = 40
 _ITERATIONS = 3
-_ROWS, _COLUMNS = 4096, 32  # at a time
+_ROWS, _COLUMNS = 4096, 64  # at a time
 _NOISE = 1e-11  # a squared length, relative to the longest, that single precision cannot resolve
 
 
@@ -41,8 +40,7 @@ def _by_columns(times: Callable[[Array], Array], dense: Array, height: int) -> A
     def fill(first: int) -> None:
         product[:, first : first + _COLUMNS] = times(dense[:, first : first + _COLUMNS])
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(fill, range(0, dense.shape[1], _COLUMNS)))
+    list(in_threads([partial(fill, first) for first in range(0, dense.shape[1], _COLUMNS)]))
     return product
 
 

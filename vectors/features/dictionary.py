@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import chain, islice
+from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from ...indexer.support import Array, Arrays, Column, Numbering, offsets, owners
-from ...indexer.text.occurrences import occurrences
+from ...indexer.support import (
+    Array,
+    Arrays,
+    Column,
+    Numbering,
+    offsets,
+    once_per_user,
+    owners,
+    pick,
+    stoppable,
+)
 from ...indexer.text.stopwords import language_stop_list
 from ...indexer.wordnet import WordNet
-from ...indexer.wordnet.synsets import LEXICOGRAPHER_FILES, RELATIONS, Synset
+from ...indexer.wordnet.synsets import LEXICOGRAPHER_FILES, RELATIONS, Outline, word_of
 from ..algebra.svd import truncated_svd
 from ..algebra.weighting import unit_rows, with_values
 from ..view import View
@@ -61,9 +70,11 @@ def _read(view: View) -> Mapping[str, Any]:
     assert wordnet, "only an inventory of WordNet's senses has a dictionary"
 
     def derive() -> Arrays:
-        # A view asks again only to verify what it read from disk, which is what is shared.
-        shared = None if checked else _derived.get(wordnet.fingerprint)
-        return shared or _Derivation(wordnet).arrays()
+        if checked:  # a view asks again only to verify what it read from disk
+            return _arrays(wordnet)
+        # The index keeps a copy, for wherever it is taken and for users whose folder does not last.
+        shared = _derived.get(wordnet.fingerprint)
+        return shared or once_per_user("dictionary", wordnet, partial(_arrays, wordnet))
 
     found = view.cache.get("dictionary", wordnet, derive)
     checked = True
@@ -100,11 +111,15 @@ def flattened(name: str, matrix: Any) -> dict[str, Array]:
     }
 
 
+def _arrays(wordnet: WordNet) -> Arrays:
+    return _Derivation(wordnet).arrays()
+
+
 class _Derivation:
     """Makes the arrays. Its methods' defaults were tuned (docs/blend.md, "Settings")."""
 
     def __init__(self, wordnet: WordNet) -> None:
-        self.synsets = synsets = list(wordnet.synsets())
+        self.synsets = synsets = list(stoppable(wordnet.outlines()))
         self.number = {key: i for i, synset in enumerate(synsets) for key in synset.keys}
         self.links = _links(synsets)
         hypernyms = self.links["hypernym"] + self.links["instance hypernym"]
@@ -120,7 +135,7 @@ class _Derivation:
         self.examples = _numbered((" ".join(synset.examples) for synset in synsets), forms)
         self.lemmas = _numbered((" ".join(synset.lemmas) for synset in synsets), forms)
         forms(sorted(_FUNCTION_WORDS))
-        self.words = {form: wordnet.readings(form) for form in forms.values()}
+        self.words = {form: wordnet.readings(form) for form in stoppable(forms.values())}
 
     def arrays(self) -> Arrays:
         forms, keys = hashes(self.words), hashes(self.number)
@@ -229,17 +244,17 @@ class _Derivation:
     def _example_sentences(self) -> Arrays:
         """Find the example sentences that hold one of their synset's lemmas, and its place."""
         sentences, numbers = [], []
-        for number, synset in enumerate(self.synsets):
-            is_own = partial(self._is_form_of, set(synset.words if synset.examples else ()))
+        words_of = cache(lambda token: self.words.get(plain_form(token), ()))
+        for number, synset in stoppable(enumerate(self.synsets)):
+            own = {word_of(lemma, synset.pos) for lemma in synset.lemmas if synset.examples}
             for tokens in map(_tokens, synset.examples):
-                for place, _, _ in islice(occurrences(tokens, is_own), 1):
-                    sentences.append(" ".join(tokens))
-                    numbers += place, number
+                for place, token in enumerate(tokens):
+                    if not own.isdisjoint(words_of(token)):
+                        sentences.append(" ".join(tokens))
+                        numbers += place, number
+                        break
         places, synsets = np.array(numbers, np.int32).reshape(-1, 2).T
         return {"examples": sentences, "example places": places, "example synsets": synsets}
-
-    def _is_form_of(self, words: set[str], run: Sequence[str]) -> bool:
-        return not words.isdisjoint(self.words.get(plain_form(run[0]), ()))
 
 
 def attributes_outside_wordnet(form: str) -> FormAttributes:
@@ -254,17 +269,21 @@ def attributes_outside_wordnet(form: str) -> FormAttributes:
 
 def _numbered(texts: Iterable[str], forms: Numbering) -> tuple[Array, Array]:
     """Return the number of each token's form, and where each text starts."""
-    split = list(map(_tokens, texts))
-    plain = Column.of(chain.from_iterable(split)).map(plain_form)
-    return forms(plain.values)[plain.ids], offsets(list(map(len, split)))
+    split = list(map(str.split, texts))
+    chunks = Column.of(chain.from_iterable(split))
+    tokens = [[chunk] if chunk.isalpha() else _tokens(chunk) for chunk in chunks.values]
+    ids = forms(map(plain_form, chain.from_iterable(tokens)))
+    rows, start = pick(offsets(list(map(len, tokens))), chunks.ids)
+    return ids[rows], start[offsets(list(map(len, split)))]
 
 
-def _links(synsets: Sequence[Synset]) -> dict[str, csr_array]:
+def _links(synsets: Sequence[Outline]) -> dict[str, csr_array]:
     """Make a matrix (synsets, synsets) for each relation."""
     numbers = {synset.id: number for number, synset in enumerate(synsets)}
-    names = Column.of(name for synset in synsets for name, _ in synset.relations)
-    sources = owners(offsets([len(synset.relations) for synset in synsets]))
-    targets = np.array([numbers[id] for synset in synsets for _, id in synset.relations], np.int32)
+    relations = [synset.relations for synset in synsets]
+    pairs = list(chain.from_iterable(chain.from_iterable(relations)))
+    names, sources = Column.of(pairs[::2]), owners(offsets(list(map(len, relations))))
+    targets = np.fromiter(map(numbers.__getitem__, pairs[1::2]), np.int32)
     shape, links = (len(synsets),) * 2, {}
     for name in RELATIONS.values():
         own = names.apply(name.__eq__, bool)
