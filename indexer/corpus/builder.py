@@ -1,7 +1,7 @@
 """How readers put a corpus together, a sentence at a time."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from . import Corpus, Origin, Sense, Source
 
 CHUNK_TOKENS = 500_000
 """Readers yield a chunk once it has about this many tokens."""
+
+_NO_ROWS = Column.constant("", 0)
 
 
 class _Target(NamedTuple):
@@ -122,21 +124,25 @@ class CorpusBuilder:
             lemma=_column(self._lemmas),
             pos=_column(self._tags),
             target_token=np.array([target.token for target in targets], np.int64),
-            target_id=_column(target.id for target in targets),
-            target_word=_column(target.word for target in targets),
+            target_id=_column([target.id for target in targets]),
+            target_word=_column([target.word for target in targets]),
             part_start=offsets([len(target.parts) for target in targets]),
             gold_start=offsets([len(target.senses) for target in targets]),
             part_token=np.fromiter(chain.from_iterable(t.parts for t in targets), np.int64),
-            gold_word=_column(sense.word for sense in gold),
-            gold_label=_column(sense.label for sense in gold),
-            gold_gloss=_column(target.gloss for target in targets for _ in target.senses),
-            gold_origin=_column(target.origin for target in targets for _ in target.senses),
-            gold_sampling=_column(target.sampling for target in targets for _ in target.senses),
+            gold_word=_column([sense.word for sense in gold]),
+            gold_label=_column([sense.label for sense in gold]),
+            gold_gloss=_column([target.gloss for target in targets for _ in target.senses]),
+            gold_origin=_column([target.origin for target in targets for _ in target.senses]),
+            gold_sampling=_column([target.sampling for target in targets for _ in target.senses]),
         )
         self._clear()
         return corpus
 
 
-def _column(strings: Iterable[str]) -> Column:
+def _column(strings: list[str]) -> Column:
+    if not strings:
+        return _NO_ROWS
+    if not any(strings):
+        return Column.constant("", len(strings))
     column = Column.of(strings)
     return column if all(map(str.isascii, column.values)) else column.map(compose)

@@ -27,7 +27,7 @@ _DOMAIN_OR_FILE = (
 _TOKEN = regex.compile(
     rf"""
     [ \n]?+\K(?:                    # or every kind of token would be tried at each space
-      [A-Za-zÀ-ÖØ-öø-žЀ-џ]++(?=[ ,\r\n]) | [,.](?=[ \r\n])       # most tokens, found quickly
+      [A-Za-zÀ-ÖØ-öø-žЀ-џ]++(?![^ ,\r\n]) | [,.](?![^ \r\n])     # most tokens, found quickly
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | (?a: (?:\w[\w.+-]{{0,63}}+)?@\w[\w-]*+(?:\.\w[\w-]*+)*+        # addresses and handles
       | (?:\w[\w-]{{0,63}}+[./]){{1,9}}(?<=\.)(?:{_DOMAIN_OR_FILE})\b(?:/[\w./-]*\w)?

@@ -102,6 +102,11 @@ class Input:
     format: str
     how: InputOptions
 
+    @property
+    def typed(self) -> bool:
+        """Whether someone is typing it, who wants each line answered at once."""
+        return self.path is None and sys.stdin.isatty()
+
     def lines(self) -> Iterator[str]:
         """Yield the lines with their ends as they are, so that offsets count every character."""
         if self.path is None:
@@ -111,7 +116,7 @@ class Input:
                 yield from self._decoded(file)
 
     def excerpts(self, tagger: Tagger) -> Iterator[Excerpt]:
-        """Yield batches of the input's text, with their targets marked."""
+        """Yield batches of the input's text."""
         splitter = Splitter(tagger.matcher.lexicon, self.how.pretokenized, self.how.unrelated)
         if self.format in (JSON_LINES, ROWS):
             documents = (splitter.string(*document) for document in self._documents())
@@ -121,10 +126,10 @@ class Input:
             yield from tagger.excerpts(splitter.document(prose, self.name), self.name)
         elif self.path and self.format != "plain":
             yield from self._corpus(self.path, tagger)
-        elif self.path or not sys.stdin.isatty():
+        elif not self.typed:
             passages = splitter.document(paragraphs(self.lines()), self.name)
             yield from tagger.excerpts(passages, self.name)
-        else:  # whoever is typing wants each line answered at once
+        else:
             offset = number = 0
             for line in self.lines():
                 for passage in splitter.document([Paragraph(line, offset, 1)], self.name):
@@ -138,11 +143,7 @@ class Input:
     def _corpus(self, path: Path, tagger: Tagger) -> Iterator[Excerpt]:
         chunks = read_source(path, Source.of(self.name, self.format), self.how.corpus_options)
         try:
-            for corpus in corpus_excerpts(chunks, self.name, tagger.batch_size):
-                # A treebank marks a target only by giving its sense, so its targets are found anew.
-                source = corpus.sources[corpus.text_source[0]]
-                unmarked = source.traits.treebank or source.format == "plain"
-                yield tagger.match(corpus, join=False) if unmarked else corpus
+            yield from corpus_excerpts(chunks, self.name, tagger.batch_size)
         except InputError as error:
             raise InputError(self.name, *error.args[1:]) from None
 
@@ -257,10 +258,9 @@ def tag_inputs(
 def _answers(tagger: Tagger, input: Input, selection: Selection) -> Iterator[Tagged]:
     """Tag an input's batches. A notice names any marked words that the index lacks."""
     unknown: Counter[str] = Counter()
-    for corpus in input.excerpts(tagger):
-        tagged = tagger.answer(corpus, selection)
+    for tagged in tagger.answers(input.excerpts(tagger), selection, read_ahead=not input.typed):
         batch = tagged.ranking.batch
-        unknown.update(batch.corpus.target_word.take((batch.sizes == 0).nonzero()[0]))
+        unknown.update(batch.corpus.target_word.at((batch.sizes == 0).nonzero()[0]))
         yield tagged
     if unknown:
         some = ", ".join(repr(word) for word, _ in unknown.most_common(5))

@@ -77,7 +77,9 @@ class SenseTagger:
             documents = (self._passages(doc, str(number)) for number, doc in enumerate(some))
             with self.tagger.view.guard():
                 batches = self.tagger.document_excerpts(documents)
-                tags = [tag for each in batches for tag in self.tagger.answer(each, selection).tags]
+                tags = [
+                    tag for each in self.tagger.answers(batches, selection) for tag in each.tags
+                ]
             for tag in tags:
                 values = {name: getattr(tag, field) for name, field in EXTENSIONS.items()}
                 for token in some[int(tag.source)].char_span(tag.start, tag.end) or ():

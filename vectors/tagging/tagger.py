@@ -1,7 +1,7 @@
 """The `Tagger`, which finds the targets in new text and gives each a sense."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from ...indexer import Index
 from ...indexer.corpus import Sense, Source
 from ...indexer.corpus.builder import CorpusBuilder
 from ...indexer.corpus.glosses import describe
-from ...indexer.support import PathName, SensedexError, check_type
+from ...indexer.support import PathName, SensedexError, check_type, in_threads
 from ...indexer.text.analyzer import language_code
 from ...indexer.text.parts_of_speech import open_class
 from ...indexer.text.words import bare_word, word_part_of_speech
@@ -29,7 +29,7 @@ from .passages import Excerpt, excerpt
 from .selection import Selection, names_of
 from .splitter import Passage, Splitter, gather
 
-BATCH = 60_000
+BATCH = 30_000
 """Tokens that a model is given at once."""
 
 
@@ -121,7 +121,7 @@ class Tagger:
         splitter = Splitter(self.matcher.lexicon, pretokenized, unrelated)
         batches = self.excerpts(splitter.string(_checked(text)))
         with self.view.guard():
-            return [tag for batch in batches for tag in self.answer(batch, chosen).tags]
+            return [tag for batch in self.answers(batches, chosen) for tag in batch.tags]
 
     def tag_many(
         self,
@@ -153,8 +153,8 @@ class Tagger:
         documents = (splitter.string(text, str(number)) for number, text in enumerate(listed))
         found: list[list[Tag]] = [[] for _ in listed]
         with self.view.guard():
-            for batch in self.document_excerpts(documents):
-                for tag in self.answer(batch, chosen).tags:
+            for batch in self.answers(self.document_excerpts(documents), chosen):
+                for tag in batch.tags:
                     found[int(tag.source)].append(tag)
                     tag.source = ""
         return found
@@ -179,9 +179,9 @@ class Tagger:
         return sys.maxsize // 2 if self.disambiguator.model.transductive else BATCH
 
     def excerpts(self, passages: Iterable[Passage], path: str = "") -> Iterator[Excerpt]:
-        """Gather passages into batches of whole texts, and mark their targets."""
+        """Gather passages into batches of whole texts, for `answers`."""
         for some in gather(passages, lambda passage: passage.tokens, self.batch_size):
-            yield self.match(excerpt(some, path))
+            yield excerpt(some, path)
 
     def document_excerpts(
         self, documents: Iterable[Iterable[Passage]], path: str = ""
@@ -191,15 +191,33 @@ class Tagger:
             return chain.from_iterable(self.excerpts(each, path) for each in documents)
         return self.excerpts(chain.from_iterable(documents), path)
 
+    def answers(
+        self, batches: Iterable[Excerpt], selection: Selection, *, read_ahead: bool = True
+    ) -> Iterator[Tagged]:
+        """Answer batches in order, first finding the targets of those that do not mark them.
+
+        With `read_ahead`, and a model that allows it, several are worked on at once.
+        """
+        jobs = (self._job(corpus, selection) for corpus in batches)
+        if read_ahead and self.disambiguator.model.concurrent:
+            return in_threads(jobs)
+        return (job() for job in jobs)
+
+    def _job(self, corpus: Excerpt, selection: Selection) -> Callable[[], Tagged]:
+        # A treebank marks a target only by giving its sense, so its targets are found anew.
+        source = corpus.sources[corpus.text_source[0]]
+        if not (source.traits.treebank or source.format == "plain"):
+            return lambda: self.answer(corpus, selection)
+        _ = self.matcher.finder  # it may take long to train, and Ctrl-C reaches only this thread
+        return lambda: self.answer(self.match(corpus, join=bool(corpus.passages)), selection)
+
     def answer(self, corpus: Excerpt, selection: Selection) -> Tagged:
         """Rank the senses of the targets that a corpus has marked, and apply a selection."""
         ranking = self.disambiguator.rank(corpus)
         if selection.grain == "supersense":
             ranking = by_supersense(ranking, self.view.wordnet)
-        words, confidence = (
-            ranking.batch.corpus.target_word,
-            ranking.confidence * corpus.word_probability,
-        )
+        words = ranking.batch.corpus.target_word
+        confidence = ranking.confidence * corpus.word_probability
         keep = ranking.answered & (confidence.round(4) >= selection.min_confidence)
         if wanted := selection.words:
             keep &= words.apply(lambda word: not names_of(word).isdisjoint(wanted), bool)

@@ -40,9 +40,7 @@ class Matcher:
         """
         if not corpus.tokens:
             return corpus, np.zeros(0)
-        choices = self._finder.choose(
-            corpus, corpus.lemma.apply(bool, bool) & (not join_lemmatised)
-        )
+        choices = self.finder.choose(corpus, corpus.lemma.apply(bool, bool) & (not join_lemmatised))
         words = Column.of(choices.words.tolist())
         targets = np.flatnonzero(words.apply(bool, bool))
         parts, part_start = spans(targets + 1, targets + choices.lengths[targets])
@@ -66,10 +64,10 @@ class Matcher:
     def prepare(self) -> None:
         """Derive all that matching needs of the training corpus, so that the cache has it."""
         self.lexicon.prepare()
-        _ = self._finder, self._has_lemmas
+        _ = self.finder, self._has_lemmas
 
     @cached_property
-    def _finder(self) -> EnglishFinder | Finder:
+    def finder(self) -> EnglishFinder | Finder:
         lexicon = self.lexicon
         return EnglishFinder(lexicon) if isinstance(lexicon, EnglishLexicon) else Finder(lexicon)
 

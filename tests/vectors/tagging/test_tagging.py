@@ -362,9 +362,19 @@ def test_a_supersense_is_as_likely_as_its_senses_together(english):
 def test_lines_of_json_are_the_tags_records(tagger, top, name, about):
     split = splitter.Splitter(tagger.matcher.lexicon)
     documents = [split.string(f"“Cranes!” {RIVER}", name, about), split.string("Banks lend.")]
-    (batch,) = tagger.document_excerpts(documents)
+    (batch,) = map(tagger.match, tagger.document_excerpts(documents))
     tagged = tagger.answer(batch, Selection(top=top))
     assert len(tagged.tags) == 3
     expected = [json.dumps(each.record(), ensure_ascii=False) for each in tagged.tags]
     assert list(tagged.json_lines()) == expected
     assert not list(tagger.answer(batch, Selection(words=["seal"])).json_lines())
+
+
+def test_batches_side_by_side_give_what_one_batch_does(tagger, monkeypatch):
+    test = read_corpus(SAMPLE / "sample-test.csv")
+    text = "\n".join(map(test.sentence, range(test.sentences)))
+    whole = tagger.tag(text, unrelated="lines")
+    monkeypatch.setattr(tagging, "BATCH", 50)
+    monkeypatch.setattr("sensedex.indexer.support.threads._cores", lambda: 3)
+    assert tagger.disambiguator.model.concurrent
+    assert tagger.tag(text, unrelated="lines") == whole != []
