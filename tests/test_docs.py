@@ -9,16 +9,15 @@ import subprocess
 import sys
 import tarfile
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 import sensedex
 from sensedex.cli.main import COMMANDS
-from sensedex.indexer import Index, read_corpus
 
 ROOT = Path(__file__).parent.parent
+SCRIPTS = Path(sys.executable).parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 NEEDS = {"import spacy": "spacy", "--encoder": "transformers", "encoder=": "transformers"}
@@ -36,8 +35,10 @@ def anchors(page):
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    sample = read_corpus(files("sensedex.indexer") / "data/sample-train.csv")
-    return Index.build(sample, tmp_path_factory.mktemp("demo"), language="en").path
+    """A folder in which `sensedex demo` has been run."""
+    folder = tmp_path_factory.mktemp("demo")
+    subprocess.run([SCRIPTS / "sensedex", "demo"], cwd=folder, check=True, capture_output=True)
+    return folder
 
 
 def downloaded(folder, commands, request):
@@ -68,14 +69,14 @@ def test_examples_print_what_the_page_shows(page, demo, tmp_path, request):
     for sign, module in NEEDS.items():
         if sign in console + session:
             pytest.importorskip(module)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path, "COLUMNS": "100"}
     if "sensedex fetch" in console:
         env["SENSEDEX_CACHE"] = str(downloaded(tmp_path, console, request))
     elif "wordnet" in console + session:
         env["WNSEARCHDIR"] = str(request.getfixturevalue("data") / "wordnet-3.0")
     if page.parent.name != "tutorials":  # which start from nothing
-        shutil.copytree(demo, tmp_path / "indexes/demo")
+        shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
     (tmp_path / "session.txt").write_text(session, "utf-8")
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", console, re.M)
     python = f"{sys.executable} -m doctest -o ELLIPSIS -o NORMALIZE_WHITESPACE session.txt"
@@ -89,7 +90,7 @@ def test_examples_print_what_the_page_shows(page, demo, tmp_path, request):
 
 
 def test_examples_in_docstrings_print_what_they_show(demo, tmp_path, monkeypatch, data):
-    shutil.copytree(demo, tmp_path / "indexes/demo")
+    shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WNSEARCHDIR", str(data / "wordnet-3.0"))
     package = Path(sensedex.__file__).parent
