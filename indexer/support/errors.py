@@ -1,10 +1,13 @@
 """The errors that users are meant to read."""
 
 import re
+import sys
 from collections.abc import Mapping
 from importlib.util import find_spec
 from os import PathLike
 from types import UnionType
+
+_CPU_TORCH = "pip install torch --index-url https://download.pytorch.org/whl/cpu"
 
 
 class SensedexError(Exception):
@@ -62,7 +65,10 @@ def check_type(parameter: str, value: object, kind: type | UnionType, expected: 
 
 def require(extra: str, *modules: str) -> None:
     """Stop with the install command unless the modules of an optional extra are there."""
-    if not all(map(find_spec, modules)):
+    if missing := [module for module in modules if not find_spec(module)]:
+        install = f'pip install ".[{extra}]"'
+        if "torch" in missing and sys.platform == "linux":
+            install += f" (to avoid torch's 6 GB CUDA build, first run: {_CPU_TORCH})"
         raise SensedexError(
-            f'this needs the "{extra}" extra; in the sensedex folder, run: pip install ".[{extra}]"'
+            f'this needs the "{extra}" extra; in the sensedex folder, run: {install}'
         )
