@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 import tempfile
-import time
 import zipfile
 import zlib
 from contextlib import suppress
@@ -18,7 +17,7 @@ from ..support import InputError, SensedexError, file_hash, log, progress, user_
 MAX_BYTES = 2**30
 """Of an archive, and of what is unpacked from it."""
 MAX_FILES = 10_000
-_ABANDONED = 24 * 3600  # seconds, after which no download is still under way
+_LOCK = "fetching.lock"
 
 _NLTK = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _PRINCETON = (
@@ -84,22 +83,28 @@ def fetch(name: str, source: str | None = None) -> Path:
 
     `source` is another address, or a local copy of the archive. The checksum holds for it too.
     """
+    from filelock import FileLock
+
     if name not in RESOURCES:
         names = ", ".join(["english", *RESOURCES])
         raise SensedexError(f"nothing to fetch is called {name!r}; choose {names}")
     resource, folder = RESOURCES[name], user_cache().absolute() / name
     log.info(f"{resource.credit}.\nLicence: {resource.licence}")
+    for earlier in folder.parent.glob(f".{name}.????????"):  # what a killed fetch left
+        with suppress(OSError):  # as is the Timeout of a lock that a running fetch holds
+            with FileLock(earlier / _LOCK, timeout=0):
+                pass
+            shutil.rmtree(earlier)
     if (folder / resource.landmark).is_file():
         return folder
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise SensedexError(f"{folder} lacks {resource.landmark}; move it away and fetch again")
     folder.parent.mkdir(parents=True, exist_ok=True)
     source = source or resource.url
-    for earlier in folder.parent.glob(f".{name}.????????"):  # what a killed fetch left
-        with suppress(OSError):
-            if time.time() - earlier.stat().st_mtime > _ABANDONED:
-                shutil.rmtree(earlier)
-    with tempfile.TemporaryDirectory(prefix=f".{name}.", dir=folder.parent) as scratch:
+    with (
+        tempfile.TemporaryDirectory(prefix=f".{name}.", dir=folder.parent) as scratch,
+        FileLock(Path(scratch, _LOCK)),
+    ):
         draft = Path(scratch, name)
         _unpack(_download(resource, source, scratch), draft, resource, source)
         if not (folder / resource.landmark).is_file():  # another fetch may have been quicker

@@ -159,6 +159,10 @@ def locked(folder: Path) -> Iterator[None]:
 @contextmanager
 def new_generation(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
     """A subfolder to fill, under the lock. It goes live with `manifest` as that is by then."""
+    # What a killed writer left may be all that stands in the way on a full disk.
+    with suppress(SensedexError):
+        exists = (folder / MANIFEST).exists()
+        _remove_leftovers(folder, read_manifest(folder)["generation"] if exists else "")
     generation = folder / f"generation-{os.urandom(8).hex()}"
     generation.mkdir()
     try:
@@ -174,10 +178,14 @@ def new_generation(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
         if not _is_current(generation):
             shutil.rmtree(generation, ignore_errors=True)
     sync(folder)
+    _remove_leftovers(folder, generation.name)
+
+
+def _remove_leftovers(folder: Path, current: str) -> None:
     for name in filter(_is_leftover, [entry.name for entry in folder.iterdir()]):
         if not is_ordinary(folder / name) or (folder / name).is_file():
             (folder / name).unlink()
-        elif name != generation.name:
+        elif name != current:
             shutil.rmtree(folder / name, ignore_errors=True)
 
 

@@ -1,8 +1,8 @@
-import os
 import shutil
 import zipfile
 
 import pytest
+from filelock import FileLock
 
 from sensedex.indexer.corpus import fetch as fetch_module
 from sensedex.indexer.corpus.fetch import fetch
@@ -49,9 +49,7 @@ def test_a_wrong_checksum_leaves_nothing(serve_zip, cache):
 def test_what_a_killed_fetch_left_is_removed_but_not_a_running_one(server, cache):
     killed, running = cache / f".{FOUR_WORDS}.abcd1234", cache / f".{FOUR_WORDS}.efgh5678"
     (killed / FOUR_WORDS).mkdir(parents=True)
-    running.mkdir()
-    os.utime(killed, (0, 0))
-    with pytest.raises(SensedexError):
+    with FileLock(running / "fetching.lock"), pytest.raises(SensedexError):
         fetch(FOUR_WORDS, f"{server}/missing.zip")
     assert list(cache.iterdir()) == [running]
 

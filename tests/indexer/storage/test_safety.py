@@ -83,6 +83,7 @@ def test_a_stopped_writer_leaves_a_whole_index(old, tmp_path, sent, stride):
 @pytest.mark.parametrize("room", [0, 100, 3200])
 def test_a_full_disk_leaves_the_earlier_index(old, room):
     before = everything(old.path)
+    shutil.copytree(old.folder, old.path / f"generation-{'0' * 16}")  # as a killed writer leaves
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     ended = replace_in_a_process(old, limit)
     assert ended.returncode == 1
