@@ -3,11 +3,16 @@
     python benchmarks/fuzz.py -max_total_time=120
 
 Other arguments go to libFuzzer too. An input's first byte chooses the parser. One that fails is
-saved as crash-... in the current folder, and giving its name runs it again.
+saved as crash-... in the current folder, and giving its name runs it again. `FUZZ_ONLY` in the
+environment is a pattern for the file names of the parsers to run, such as `wordnet|glossary`.
 """
 
 import io
+import json
 import logging
+import os
+import re
+import shutil
 import sys
 import tempfile
 import zipfile
@@ -16,28 +21,42 @@ from importlib import import_module
 from pathlib import Path
 
 import atheris
+import numpy as np
 import openpyxl
 
 with atheris.instrument_imports(include=["sensedex"]):
     from sensedex.evaluate.scoring import read_sense_map, score
     from sensedex.indexer.corpus.formats import FORMATS
+    from sensedex.indexer.corpus.inventory import Inventory
     from sensedex.indexer.corpus.readers import read_corpus
+    from sensedex.indexer.corpus.readers.metadata import with_metadata
     from sensedex.indexer.corpus.writers import conllu_lines, inline_lines
     from sensedex.indexer.index import Index
     from sensedex.indexer.keys import read_key
-    from sensedex.indexer.support.errors import SensedexError
+    from sensedex.indexer.lookup import look_up
+    from sensedex.indexer.support import ArrayFile, SensedexError, save_arrays, user_cache
+    from sensedex.indexer.wordnet import WordNet
+    from sensedex.vectors.tagging.tagger import Tagger
 
     for format in FORMATS.values():
         import_module(f"sensedex.indexer.corpus.readers.{format.module}")
-    import_module("sensedex.indexer.corpus.readers.table.workbooks")
+    for module in "corpus.readers.table.workbooks", "wordnet.lmf", "wordnet.linking":
+        import_module(f"sensedex.indexer.{module}")
 
-SAMPLES = Path(__file__).resolve().parent.parent / "tests" / "formats"
+TESTS = Path(__file__).resolve().parent.parent / "tests"
+SAMPLES = TESTS / "formats"
+DOCUMENTS = b'id,text,genre,year\n1,"A bank.\n\nIt shut.",news,2020\n2,My bank.,blog,1999.0\n'
+sys.path.append(str(TESTS))
+lexicons = import_module("lexicons")
 KEY = SAMPLES / "unified.gold.key.txt"
 
 
 def corpus(path, **options):
+    round_trip(read_corpus(path, **options), path)
+
+
+def round_trip(read, path):
     """Whatever is read must also be written, and come back the same."""
-    read = read_corpus(path, **options)
     if not read.tokens:
         return
     assert (read.token_sentence[read.part_token] >= 0).all()
@@ -79,7 +98,99 @@ def cases(folder):
     yield "plus.conllup", corpus, b"# global.columns = ID FORM LId\n1\tbank\tbank-1\n"
     yield "sensemap", graded, b"1a 2 1\n1b 2 1 3 top\n2\n"
     index = Index.build(read_corpus(SAMPLES / "all-words.xml"), folder / "index")
+    yield from raw_text_cases()
+    yield from wordnet_cases(folder)
+    yield from pack_cases()
+    yield "where", partial(filtered, documents_index(folder)), b"year>=2020\ngenre!=b*"
     yield "query", partial(asked, index), b'(sh* OR "the shop") AND close_down#* NOT bank%1*'
+
+
+def raw_text_cases():
+    raw = partial(corpus, raw=True)
+    yield "raw.txt", raw, b"Phase-1 began. The bank\nshut.\n\nIt's bank_2 now!\n"
+    yield (
+        "raw.md",
+        raw,
+        b"---\na: b\n---\n# Bank\n\n- A *b* &amp; [a](b) `c`.\n\n|x|\n|-|\n|y z|",
+    )
+    yield "raw.html", raw, b"<!doctype html><title>A</title><p>A <b>bank</b>&nbsp;shut.<br>No."
+    yield "documents.csv", raw, DOCUMENTS
+    yield "documents.jsonl", raw, b'{"id": 1, "text": "A bank.\\n\\nShut.", "tags": ["a"]}\n'
+    yield "glossary.csv", glossary, b"term,expansion,definition\nMS,1,a ship\n,sclerosis,\n"
+    yield "glossary.jsonl", glossary, b'{"word": "bank", "sense": "river", "gloss": "a slope"}\n'
+    yield "metadata.csv", described, b"file,genre,year\ninline.txt,news,2020\n./b.txt,,1999\n"
+
+
+def glossary(path):
+    Inventory.of(read_corpus(path))
+
+
+def described(path):
+    """A corpus with any metadata must be written and read back as any other is."""
+    round_trip(with_metadata(read_corpus(SAMPLES / "inline.txt"), path), path)
+
+
+def documents_index(folder):
+    (folder / "dated.csv").write_bytes(DOCUMENTS)
+    return Index.build(folder / "dated.csv", folder / "dated")
+
+
+def filtered(index, path):
+    index.search("bank", where=path.read_bytes().decode(errors="replace").split("\n"))
+
+
+def wordnet_cases(folder):
+    database = lexicons.write_database(folder / "database")
+    for name in ("data.noun", "data.adj", "index.noun", "index.sense", "noun.exc", "cntlist.rev"):
+        content = (database / name).read_bytes()
+        yield f"wordnet-{name}", partial(in_database, database / name, content), content
+    archive = Path(shutil.make_archive(str(database), "zip", database))
+    yield "wordnet.zip", wordnet, archive.read_bytes()
+    english = lexicons.write_lmf(folder / "toy.xml", lexicons.ENGLISH)
+    italian = lexicons.write_lmf(folder / "mini.xml", lexicons.ITALIAN)
+    yield "wordnet-en.xml", wordnet, english.read_bytes()
+    yield "wordnet-it.xml", lambda path: wordnet(path, english), italian.read_bytes()
+    yield "wordnet-lender.xml", partial(wordnet, italian), english.read_bytes()
+
+
+def in_database(file, original, path):
+    """Put the input in place of one of the database's files."""
+    shutil.copyfile(path, file)
+    try:
+        wordnet(file.parent)
+    finally:
+        file.write_bytes(original)
+
+
+def wordnet(*paths):
+    """All of a wordnet that opens must be readable, and so must its compact form."""
+    try:
+        opened = WordNet(*paths)
+        for word in [*opened.words(), "banks", "geese"]:
+            json.dumps([entry.record() for entry in look_up(opened, word)])
+        copy = WordNet.from_arrays(opened.arrays())
+        assert len(list(copy.synsets())) == len(list(opened.synsets()))
+    finally:
+        shutil.rmtree(user_cache() / "wordnets", ignore_errors=True)
+
+
+def pack_cases():
+    for name in "own", "glossary":
+        pack = TESTS / f"vectors/packs/format-1/{name}.pack"
+        stored = {name: array.copy() for name, array in ArrayFile(pack).items()}
+        yield "pack-contents", partial(in_pack, stored, "contents"), stored["contents"].tobytes()
+    yield "whole.pack", tagged_with, pack.read_bytes()
+
+
+def in_pack(stored, part, path):
+    """Put the input in place of one array, with its checksum redone."""
+    pack = path.with_name("changed.pack")
+    save_arrays(pack, stored | {part: np.fromfile(path, np.uint8)})
+    tagged_with(pack)
+
+
+def tagged_with(pack):
+    Tagger(pack).tag("The bank of the river. MS is an illness.")
 
 
 def workbook():
@@ -123,8 +234,12 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         seeds, folder = Path(name, "seeds"), Path(name)
         seeds.mkdir()
-        parsers = list(cases(folder))
-        for number, (_, _, content) in enumerate(parsers):
+        os.environ["SENSEDEX_CACHE"] = str(folder / "cache")
+        only = os.environ.get("FUZZ_ONLY", "")
+        parsers = [case for case in cases(folder) if re.search(only, case[0])]
+        for number, (name, parse, content) in enumerate(parsers):
+            (folder / name).write_bytes(content)
+            parse(folder / name)  # from a start that is refused, the fuzzer would not get far
             (seeds / str(number)).write_bytes(bytes([number]) + content)
 
         def one_input(data):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .support import near_spellings
+from .support import InputError, near_spellings
 from .text.sense_keys import key_word, normalise_key
 from .wordnet import WordNet
 from .wordnet.synsets import RELATIONS, Pointer, Synset
@@ -63,7 +63,11 @@ class Entry:
 
 def look_up(wordnet: WordNet, query: str) -> list[Entry]:
     """List the senses of a form (`banks`), word (`bank.n`), label or synset (`bank.n.01`)."""
-    return [_entry(wordnet, word, key) for word, key in _senses(wordnet, query.strip())]
+    try:
+        return [_entry(wordnet, word, key) for word, key in _senses(wordnet, query.strip())]
+    except (LookupError, ValueError) as error:
+        problem = f"its entries for {query} contradict each other; get a whole copy of it"
+        raise InputError(wordnet.title, None, problem) from error
 
 
 def suggestions(wordnet: WordNet, query: str, limit: int = 5) -> list[str]:

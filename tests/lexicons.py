@@ -1,4 +1,4 @@
-"""Two small wordnets in WN-LMF, made up for the tests."""
+"""Small wordnets, made up for the tests: two in WN-LMF, and one in database files."""
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
@@ -100,6 +100,41 @@ ITALIAN = """
   <Synset id="mini-but" ili="" partOfSpeech="c"/>
 </Lexicon>
 """
+
+
+# Offsets are looked up as names, so they need not be the lines' places.
+DATABASE = {
+    "data.noun": """\
+00000001 17 n 01 bank 1 001 @ 00000003 n 0000 | land beside a river; "a muddy bank"
+00000002 14 n 02 bank 0 Firm 0 001 + 00000001 v 0101 | a firm that lends money
+00000003 05 n 01 goose 0 001 ~ 00000001 n 0000 | a large bird
+""",
+    "index.noun": """\
+bank n 2 1 @ 2 2 00000001 00000002
+firm n 1 0 1 0 00000002
+goose n 1 0 1 0 00000003
+""",
+    "data.verb": "00000001 40 v 01 bank 0 001 + 00000002 n 0101 01 + 02 00 | keep money\n",
+    "index.verb": "bank v 1 1 + 1 0 00000001\n",
+    "data.adj": """\
+00000001 00 a 01 wet 1 001 & 00000002 a 0000 | covered with water
+00000002 00 s 01 muddy(a) 0 001 & 00000001 a 0000 | wet with mud
+""",
+    "index.adj": "muddy a 1 1 & 1 0 00000002\nwet a 1 1 & 1 0 00000001\n",
+    "data.adv": "  1 Toy WordNet 0.1 is free\n00000001 02 r 01 well 0 000 | in a good way\n",
+    "index.adv": "well r 1 0 1 0 00000001\n",
+    "index.sense": "bank%1:14:00:: 00000002 2 3\nmuddy%5:00:00:wet:01 00000002 1 0\n",
+    "cntlist.rev": "bank%1:14:00:: 2 3\nbank%1:17:01:: 1 5\n",
+    "noun.exc": "geese goose\n",
+    **dict.fromkeys(("verb.exc", "adj.exc", "adv.exc"), ""),
+}
+
+
+def write_database(folder, changed=None):
+    folder.mkdir()
+    for name, text in (DATABASE | (changed or {})).items():
+        (folder / name).write_text(text)
+    return folder
 
 
 def write_lmf(path, *lexicons):

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 
 
+class _NoSynsetError(InputError, KeyError):
+    """A caller may have guessed the id. If none catches this, a damaged wordnet pointed at it."""
+
+
 class WordNet:
     """A wordnet's senses, synsets and morphology.
 
@@ -165,7 +169,7 @@ class WordNet:
             return synset
         if self.english:
             return self.english.synset_by_id(id)
-        raise KeyError(id)
+        raise _NoSynsetError(self.title, None, f"it lacks the synset {id}; get a whole copy of it")
 
     def named(self, name: str) -> tuple[str, str] | None:
         """The word and the label of the sense that a name such as `bank.n.02` stands for."""

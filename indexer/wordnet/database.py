@@ -22,6 +22,8 @@ _SUBFOLDERS = ("", "dict/", "wordnet/", "wordnet31/", "corpora/wordnet/", "WordN
 _SEARCHES_BEFORE_LOADING = 1000
 _PAGE = 2**15
 _MAX_ZIPPED_FILE = 256 * 2**20
+# Besides its own error, zipfile raises these for an unknown method, a password or a bad name.
+_UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Database:
@@ -37,7 +39,7 @@ class Database:
             else:
                 found = [f"{sub}data.noun" for sub in _SUBFOLDERS]
                 found = [name for name in found if (path / name).is_file()]
-        except (zipfile.BadZipFile, OSError):
+        except _UNREADABLE:
             found = []
         if not found:
             problem = "not a WordNet folder or zip" if path.exists() else "no such folder or file"
@@ -70,7 +72,7 @@ class Database:
                 if member.file_size > _MAX_ZIPPED_FILE:
                     raise self.damaged(name)
                 return archive.read(member)
-        except (OSError, KeyError, zipfile.BadZipFile, zlib.error):
+        except (KeyError, *_UNREADABLE):
             raise self.damaged(name) from None
 
     def lines(self, name: str) -> list[str]:

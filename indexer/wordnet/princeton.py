@@ -83,9 +83,13 @@ class DatabaseStore(Store):
         return self._parse(line, pos) if line else None
 
     def synsets(self) -> Iterator[Synset]:
+        ids = {f"{offset}-{pos}" for pos, file in self._data.items() for offset in file.all()}
         for pos, file in self._data.items():
             for line in file.all().values():
-                yield self._parse(line, pos)
+                synset = self._parse(line, pos)
+                if not ids.issuperset(pointer.synset for pointer in synset.pointers):
+                    raise self._database.damaged("data.*")
+                yield synset
 
     def outlines(self) -> Iterator[Outline]:
         for pos, file in self._data.items():
