@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
 from pathlib import Path
+from typing import TypeVar
 
 from ..support import InputError
 from ..text.sense_keys import key_word, normalise_key, unmarked
 from .database import FILE_NAMES, Database, SortedFile
 from .store import About, Exceptions, Store
 from .synsets import LEXICOGRAPHER_FILES, RELATIONS, Outline, Pointer, Synset, synset_name
+
+AnySynset = TypeVar("AnySynset", Synset, Outline)
 
 _TYPE_NUMBERS = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 # A definition may quote a phrase too, but does so in brackets or in the run of its words.
@@ -83,24 +86,32 @@ class DatabaseStore(Store):
         return self._parse(line, pos) if line else None
 
     def synsets(self) -> Iterator[Synset]:
-        ids = {f"{offset}-{pos}" for pos, file in self._data.items() for offset in file.all()}
+        ids = self._ids()
         for pos, file in self._data.items():
             for line in file.all().values():
-                synset = self._parse(line, pos)
-                if not ids.issuperset(pointer.synset for pointer in synset.pointers):
-                    raise self._database.damaged("data.*")
-                yield synset
+                yield self._leading_to(ids, self._parse(line, pos))
 
     def outlines(self) -> Iterator[Outline]:
+        ids = self._ids()
         for pos, file in self._data.items():
             try:
                 for text in file.all().values():
-                    yield self._outline(DataLine(text), pos)
+                    yield self._leading_to(ids, self._outline(DataLine(text), pos))
             except (ValueError, LookupError):
                 raise self._database.damaged(file.name) from None
 
     def words(self) -> list[str]:
         return [f"{lemma}.{pos}" for pos, file in self._index.items() for lemma in file.all()]
+
+    def _ids(self) -> set[str]:
+        return {f"{offset}-{pos}" for pos, file in self._data.items() for offset in file.all()}
+
+    def _leading_to(self, ids: set[str], synset: AnySynset) -> AnySynset:
+        """Stop if a relation leads to none of the synsets, as in a file that was cut short."""
+        for _, id in synset.relations:
+            if id not in ids:
+                raise self._database.damaged(f"data.{FILE_NAMES.get(id[-1], '*')}")
+        return synset
 
     def _offsets(self, lemma: str, pos: str) -> list[str]:
         line = self._index[pos].line(lemma) if pos in self._index else None
