@@ -270,6 +270,22 @@ def sklearn_induce(corpus, word):
     return job
 
 
+def sentence_transformers_induce(corpus, word):
+    """Two groups of a word's sentences, by the model that `--encoder small` has downloaded."""
+    from sentence_transformers import SentenceTransformer
+    from sklearn.cluster import KMeans
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", local_files_only=True)
+
+    def job():
+        lines = Path(corpus).read_text("utf-8").splitlines()
+        own = filter(re.compile(rf"(?i)(?<!\S){word}s?-\d").search, lines)
+        vectors = model.encode([re.sub(r"-\d+\b", "", line) for line in own])
+        return Counter(KMeans(2).fit_predict(vectors))
+
+    return job
+
+
 def _load(saved):
     import pickle
 

@@ -18,6 +18,7 @@ import tempfile
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import timing
@@ -133,7 +134,7 @@ class Bench:
         for name, call in job.alternatives.items():
             slow = "-x" in self.name and "{index}" not in call
             slow |= job.slow_alternatives and self.name != "sample"
-            if (self.options.slow or not slow) and (name != "pywsd" or self.options.pywsd):
+            if (self.options.slow or not slow) and name not in self.options.absent:
                 yield name
 
     def measure(self, job):
@@ -213,9 +214,13 @@ def main():
     add("--folder", type=Path, help="keep the corpora and indexes here, for the next run")
     add("--pywsd", default=sys.executable, metavar="PYTHON", help="one that has pywsd 1.2.5")
     options = parser.parse_args()
-    if subprocess.run([options.pywsd, "-c", HAS_PYWSD], check=False).returncode:
-        print("pywsd is not installed, so it is left out", file=sys.stderr)
-        options.pywsd = None
+    installed = {
+        "pywsd": not subprocess.run([options.pywsd, "-c", HAS_PYWSD], check=False).returncode,
+        "sentence-transformers": find_spec("sentence_transformers"),
+    }
+    options.absent = [name for name, found in installed.items() if not found]
+    for name in options.absent:
+        print(f"{name} is not installed, so it is left out", file=sys.stderr)
     if options.against and not (options.against / "cli" / "main.py").is_file():
         parser.error(f"{options.against} is not a checkout of sensedex")
     # An installed package has its bytecode, and would not be compiled afresh by each command.

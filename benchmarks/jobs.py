@@ -65,6 +65,17 @@ def search(name, term):
     return look_up(name, term, others, {"treebank": 0.7}, "query")
 
 
+def induce_with_encoder(name, word, corpora):
+    call = f"sentence_transformers_induce {{inline}} {word.removesuffix('.n')}"
+    return Job(
+        name,
+        f"induce {{index}} {word} --senses 2 --encoder small",
+        alternatives={"sentence-transformers": call},
+        only=corpora,
+        cold=True,
+    )
+
+
 JOBS = [
     Job("help", "--help", seconds={"sample": 0.4}, only=("sample",)),
     Job("demo", "demo -o {folder}/demo", only=("sample",)),
@@ -124,6 +135,8 @@ JOBS = [
         "induce {index} {word} --senses 2",
         alternatives={"scikit-learn": "sklearn_induce {inline} {word}"},
     ),
+    induce_with_encoder("induce, encoder", "bank", ("sample", "semcor")),
+    induce_with_encoder("induce, encoder, a frequent word", "time.n", ("semcor",)),
     Job(
         "similar, rare term",
         "similar {index} {rare}",

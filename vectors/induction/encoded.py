@@ -32,7 +32,7 @@ class InSenseSpace:
 
     def __init__(self, name: str, device: str | None, english: bool) -> None:
         models, chosen = presets.ENGLISH if english else presets.MULTILINGUAL, choose_device(device)
-        contexts = shared_encoder(models[name].contexts, chosen)
+        self._contexts = contexts = shared_encoder(models[name].contexts, chosen)
         self._sentences = shared_encoder(models["small"].glosses, chosen)
         sharp = english and name == "base"
         self._topic, self.granularity = _ENGLISH_BASE if sharp else (_TOPIC, Granularity())
@@ -42,8 +42,12 @@ class InSenseSpace:
     def __call__(self, occurrences: Corpus) -> Array:
         """Place a corpus's targets."""
         found = _mentions(occurrences)
-        senses = self._space.contexts(found, keep=True) * (1 - self._topic) ** 0.5
-        topics = self._sentences.glosses([mention.sentence for mention in found])
+        if self._contexts is self._sentences:
+            contexts, topics = self._contexts.contexts_and_sentences(found)
+        else:
+            contexts = self._contexts.contexts(found)
+            topics = self._sentences.glosses([mention.sentence for mention in found])
+        senses = self._space.mapped(contexts) * (1 - self._topic) ** 0.5
         return np.hstack([senses, topics.astype(np.float32) * self._topic**0.5])
 
     def cosines(self, centres: Array, wordnet: WordNet, keys: Sequence[str]) -> Array:

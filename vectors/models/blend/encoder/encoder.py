@@ -13,12 +13,14 @@ import torch
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from .....indexer.support import Array, log, progress, user_cache
+from .bert import Bert
 from .engine import Engine, Mention
-from .presets import MEAN_POOLED
+from .presets import BERTS, MEAN_POOLED
 from .store import SHARD, Store
 from .weights import fetch_pooling, fingerprint, model_folder, read_pooling, read_width
 
-_CODE = xxh3_64_hexdigest(Path(inspect.getfile(Engine)).read_bytes())[:8]
+_SOURCES = (Path(inspect.getfile(part)).read_bytes() for part in (Engine, Bert))
+_CODE = xxh3_64_hexdigest(b"".join(_SOURCES))[:8]
 """The engine's code, which with the model and the text decides a vector."""
 
 _NOTICEABLE = 20
@@ -30,17 +32,22 @@ class Encoder:
 
     def __init__(self, name: str, device: torch.device) -> None:
         folder = model_folder(name)
-        self.name, self.engine = name, Engine(folder, device)
+        self.name, self.engine = name, Engine(folder, device, known=name in BERTS)
         self.fingerprint = f"{fingerprint(folder)}-{_CODE}"
         self._home, self._width = user_cache() / "encoder" / self.fingerprint, read_width(folder)
         store = Store(self._home / "contexts")
         self._contexts = _Kind(name, "target", store, self.engine.contexts, 2 * self._width)
+        store, both = Store(self._home / "sentences"), self.engine.contexts_and_sentences
+        self._both = _Kind(name, "target", store, both, 3 * self._width)
 
     def contexts(self, mentions: Sequence[Mention], keep: bool = True) -> Array:
         """With `keep` off, as for text that is only being tagged, nothing is written to disk."""
-        sentence_key = cache(_key)
-        keys = [_key(repr(mention.parts), sentence_key(mention.sentence)) for mention in mentions]
-        return self._contexts.fetch(keys, mentions, keep)
+        return self._contexts.fetch(_mention_keys(mentions), mentions, keep)
+
+    def contexts_and_sentences(self, mentions: Sequence[Mention]) -> list[Array]:
+        """Read each sentence once for both `contexts` and, pooled by the mean, `glosses`."""
+        vectors = self._both.fetch(_mention_keys(mentions), mentions, keep=True)
+        return np.hsplit(vectors, [2 * self._width])
 
     def glosses(self, texts: Sequence[str], keep: bool = True) -> Array:
         """Return a vector of length 1 for each whole text."""
@@ -62,6 +69,11 @@ def shared_encoder(name: str, device: torch.device) -> Encoder:
 @lru_cache(3)
 def _shared(name: str, device: torch.device, _cache: object) -> Encoder:
     return Encoder(name, device)
+
+
+def _mention_keys(mentions: Sequence[Mention]) -> list[int]:
+    sentence_key = cache(_key)
+    return [_key(repr(mention.parts), sentence_key(mention.sentence)) for mention in mentions]
 
 
 def _key(text: str, seed: int = 0) -> int:

@@ -1,5 +1,6 @@
 """A frozen transformer that turns marked words and whole glosses into vectors."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -10,7 +11,8 @@ import numpy as np
 import torch
 
 from .....indexer.support import Array, SensedexError, offsets, owners, pick, spans
-from .weights import load_model, load_tokenizer, read_pooling
+from .bert import Bert
+from .weights import load_model, load_tokenizer, loading, read_pooling
 
 WINDOW = 256
 """The most word pieces that are read together, besides the model's own marks."""
@@ -63,14 +65,24 @@ class Engine:
     """The model is loaded when it is first needed."""
 
     def __init__(
-        self, folder: Path, device: torch.device, precision: torch.dtype | None = None
+        self,
+        folder: Path,
+        device: torch.device,
+        precision: torch.dtype | None = None,
+        known: bool = False,
     ) -> None:
+        """`known` says that the model is one of the presets' `BERTS`."""
         self.folder = folder
         self.device = device
+        self.known = known
         self.precision = precision or choose_precision(device)
 
     def contexts(self, mentions: Sequence[Mention]) -> Array:
         """Each target's mean piece in the middle third of the layers, and in the top third."""
+        return self.contexts_and_sentences(mentions)[:, : 2 * self._model.config.hidden_size]
+
+    def contexts_and_sentences(self, mentions: Sequence[Mention]) -> Array:
+        """Follow each target's context vector with its sentence's mean piece in the last layer."""
         sentences = {text: i for i, text in enumerate(dict.fromkeys(m.sentence for m in mentions))}
         # With a space before it, a sentence's first word is split as it is anywhere else.
         encoded = self._split([" " + text for text in sentences])
@@ -83,12 +95,14 @@ class Engine:
 
         by_window = np.argsort(window, kind="stable")
         window_start = offsets(np.bincount(window))
-        total = torch.zeros(len(mentions), 2 * self._model.config.hidden_size)
-        for chosen, layers, _ in self._run(ids, first, end[example]):
+        total = torch.zeros(len(mentions), 3 * self._model.config.hidden_size)
+        for chosen, layers, mask in self._run(ids, first, end[example]):
             members, member_start = pick(window_start, chosen)
             members = by_window[members]
             at = self._tensor(owners(member_start)), self._tensor(place[members])
             vectors = _pool_layers([layer[at] for layer in layers[1:]])
+            means = torch.nn.functional.normalize(_POOLINGS["mean"](layers[-1].float(), mask))
+            vectors = torch.cat([vectors, means[at[0]]], 1)
             total.index_add_(0, torch.from_numpy(target[members]), vectors.cpu())
         return total.numpy() / np.bincount(target, minlength=len(mentions)).clip(1)[:, None]
 
@@ -143,11 +157,18 @@ class Engine:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return load_tokenizer(self.folder)
+        return load_tokenizer(self.folder, self.known)
 
     @cached_property
     def _model(self) -> Any:
-        return load_model(self.folder).to(self.device, self.precision)
+        # oneDNN, and torch in front of it, each keep compiled code for 1,024 shapes of batch. That
+        # comes to hundreds of megabytes and saves no time, and only the environment can limit it.
+        for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(variable, "32")
+        if not self.known:
+            return load_model(self.folder).to(self.device, self.precision)
+        with loading(self.folder):
+            return Bert(self.folder, self.device, self.precision)
 
 
 def windows(piece: Array, first: Array, end: Array, size: int) -> tuple[Array, Array]:

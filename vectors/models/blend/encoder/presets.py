@@ -27,6 +27,8 @@ MULTILINGUAL = {
 SENSE_GLOSSES = _MINI
 """What reads WordNet's English glosses for the ready maps of every preset."""
 MEAN_POOLED = {models.glosses for models in (*ENGLISH.values(), *MULTILINGUAL.values())}
+BERTS = {models.contexts for models in (*ENGLISH.values(), *MULTILINGUAL.values())}
+"""The models that are known to be built as BERT is, and to have a whole `tokenizer.json`."""
 
 _ENGLISH_LINKS = {"the", "of", "and", "for", "with", "that"}
 _FOREIGN_LINKS = {"de", "la", "des", "di", "der", "die", "und", "van", "en", "och", "og", "dan"}

@@ -41,11 +41,13 @@ class SenseSpace:
         """Map targets. With `keep`, the encoder's vectors of them stay in the cache."""
         mapped = np.zeros((len(found), len(self._head["skip"])), np.float32)
         for some in _blocks(len(found)):
-            vectors = standardise(
-                self._contexts.contexts(found[some], keep), self._maps["contexts"]
-            )
-            mapped[some] = map_contexts(self._head, self._tensor(vectors)).cpu()
+            mapped[some] = self.mapped(self._contexts.contexts(found[some], keep))
         return mapped
+
+    def mapped(self, vectors: Array) -> Array:
+        """Map the encoder's context vectors, which are overwritten."""
+        vectors = standardise(vectors, self._maps["contexts"])
+        return map_contexts(self._head, self._tensor(vectors)).cpu().numpy()
 
     def senses(self, entries: Sequence[Entry]) -> Array:
         """Map senses, encoding those of their glosses that the cache lacks."""

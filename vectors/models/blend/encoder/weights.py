@@ -1,7 +1,6 @@
 """Finding a pretrained model, on disk or on the Hugging Face hub, and loading it safely."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -51,10 +50,17 @@ def fingerprint(folder: Path) -> str:
     return digest.hexdigest()
 
 
-def load_tokenizer(folder: Path) -> Any:
-    from transformers import AutoTokenizer
+def load_tokenizer(folder: Path, known: bool = False) -> Any:
+    """Load a model's tokenizer. That of a `known` model is read from its `tokenizer.json`."""
+    if known:
+        from tokenizers import Tokenizer
 
-    tokenizer = getattr(_load(AutoTokenizer, folder), "backend_tokenizer", None)
+        with loading(folder):
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    else:
+        from transformers import AutoTokenizer
+
+        tokenizer = getattr(_load(AutoTokenizer, folder), "backend_tokenizer", None)
     # Where its files are missing, the library makes a tokenizer that knows only its own marks.
     if tokenizer is None or tokenizer.get_vocab_size() <= len(tokenizer.get_added_tokens_decoder()):
         raise SensedexError(f"{folder} has no tokenizer.json; save its tokenizer there too")
@@ -67,10 +73,6 @@ def load_tokenizer(folder: Path) -> Any:
 def load_model(folder: Path) -> Any:
     from transformers import AutoModel
 
-    # oneDNN, and torch in front of it, each keep compiled code for 1,024 shapes of batch. That
-    # comes to hundreds of megabytes and saves no time, and only the environment can limit it.
-    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(variable, "32")
     model, report = _load(AutoModel, folder, use_safetensors=True, output_loading_info=True)
     # The library fills missing weights with random numbers. Only the pooler's are never used.
     if missing := sorted(name for name in report["missing_keys"] if "pooler" not in name):
@@ -135,11 +137,17 @@ def read_width(folder: Path) -> int:
 
 
 def _load(loader: Any, folder: Path, **options: Any) -> Any:
+    with loading(folder), _quietly():
+        return loader.from_pretrained(
+            folder, trust_remote_code=False, local_files_only=True, **options
+        )
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a model's files into one line."""
     try:
-        with _quietly():
-            return loader.from_pretrained(
-                folder, trust_remote_code=False, local_files_only=True, **options
-            )
+        yield
     except Exception as error:  # each file's parser has errors of its own
         raise SensedexError(
             f"cannot load the encoder in {folder} ({_first_line(error)}); code that comes with a "

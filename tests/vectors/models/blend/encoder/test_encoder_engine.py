@@ -18,6 +18,7 @@ from sensedex.indexer import SensedexError, read_corpus  # noqa: E402
 from sensedex.indexer.corpus import Source  # noqa: E402
 from sensedex.indexer.corpus.builder import CorpusBuilder  # noqa: E402
 from sensedex.vectors.models.blend.encoder import encoder as encoder_module  # noqa: E402
+from sensedex.vectors.models.blend.encoder.bert import Bert  # noqa: E402
 from sensedex.vectors.models.blend.encoder.encoder import Encoder  # noqa: E402
 from sensedex.vectors.models.blend.encoder.engine import (  # noqa: E402
     Engine,
@@ -374,3 +375,33 @@ def test_torch_is_imported_only_for_an_encoder():
         "sys.exit('torch' in sys.modules or 'transformers' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_preset_is_read_without_transformers_as_it_is_with_it(engine):
+    known = Engine(engine.folder, CPU, torch.float32, known=True)
+    assert known.contexts(MENTIONS) == pytest.approx(engine.contexts(MENTIONS), abs=1e-4)
+    program = f"""
+import sys, torch
+from sensedex.vectors.models.blend.encoder.bert import Bert  # noqa: E402
+from sensedex.vectors.models.blend.encoder.encoder import Encoder
+Encoder({MODEL!r}, torch.device("cpu")).glosses(["some text"], keep=False)
+assert "transformers" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_roberta_is_read_as_transformers_reads_it(tmp_path):
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "vocab_size": 50, "initializer_range": 1.0}
+    config = transformers.RobertaConfig(num_hidden_layers=2, num_attention_heads=2, **sizes)
+    (model := transformers.RobertaForMaskedLM(config).eval()).save_pretrained(tmp_path)
+    pieces = torch.tensor([[0, 7, 8, 9, 2], [0, 5, 2, 1, 1]])
+    given = {"input_ids": pieces, "attention_mask": pieces != 1, "output_hidden_states": True}
+    ours, theirs = (each(**given) for each in (Bert(tmp_path, CPU, torch.float32), model))
+    for layer, expected in zip(ours.hidden_states, theirs.hidden_states, strict=True):
+        assert torch.allclose(layer[pieces != 1], expected[pieces != 1], atol=1e-4)
+
+
+def test_one_reading_gives_the_contexts_and_the_sentences(engine):
+    sentences = engine.glosses([each.sentence for each in MENTIONS])
+    expected = np.hstack([engine.contexts(MENTIONS), sentences])
+    assert engine.contexts_and_sentences(MENTIONS) == pytest.approx(expected, abs=1e-4)
