@@ -1,9 +1,11 @@
 """How fast `--encoder` is, as whole processes: its first use on SemCor, and tagging plain text.
 
     python benchmarks/encoder.py [small] [base]
+    python benchmarks/encoder.py small --memory 10000000 [--thin]
 
 The models are downloaded and plain `blend` is fitted beforehand. The first use starts from an empty
 cache of vectors. The peak memory of the two lengths of input shows whether it grows.
+`--memory` instead follows the memory of one `tag` over so many words (see encoder_memory.py).
 """
 
 import argparse
@@ -11,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from encoder_memory import follow_memory
 from tagging import SENTENCE, write_inputs
 from timing import DATA, python, report, sensedex
 
@@ -33,6 +36,8 @@ def main():
     parser.add_argument("presets", nargs="*", default=["small", "base"])
     parser.add_argument("--copies", type=int, default=8, help="of ALL in the long input")
     parser.add_argument("--index", help="SemCor's, if it is built already")
+    parser.add_argument("--memory", type=int, metavar="WORDS", help="follow one long run's memory")
+    parser.add_argument("--thin", action="store_true", help="with small's model cut to one layer")
     parser.add_argument("--pipeline", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.pipeline:
@@ -46,6 +51,10 @@ def main():
         if not options.index:
             sensedex("index", DATA / "semcor", "-o", index, "--wordnet", DATA / "wordnet-3.0")
         sensedex("tag", index, stdin=SENTENCE)
+        if options.memory:
+            for preset in ["small"] if options.thin else options.presets:
+                follow_memory(index, preset, options.memory, options.thin, folder)
+            return None
         once = write_inputs(folder, 1)["plain"]
         text = once.read_text("utf-8")
         # A number before each line makes every sentence new, so that none is encoded only once.
