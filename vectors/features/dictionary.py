@@ -29,7 +29,7 @@ from ..view import View
 from .contexts import plain_form
 from .hashing import hashes
 
-_tokens = re.compile(r"[^\W_]+(?=n't)|n't|'s\b|[^\W_]+|[^\s_]").findall
+gloss_tokens = re.compile(r"[^\W_]+(?=n't)|n't|'s\b|[^\W_]+|[^\s_]").findall
 _FUNCTION_WORDS = frozenset(language_stop_list("en"))
 _GROUPS = {
     "be": "am is are was were be been being",
@@ -247,7 +247,7 @@ class _Derivation:
         words_of = cache(lambda token: self.words.get(plain_form(token), ()))
         for number, synset in stoppable(enumerate(self.synsets)):
             own = {word_of(lemma, synset.pos) for lemma in synset.lemmas if synset.examples}
-            for tokens in map(_tokens, synset.examples):
+            for tokens in map(gloss_tokens, synset.examples):
                 for place, token in enumerate(tokens):
                     if not own.isdisjoint(words_of(token)):
                         sentences.append(" ".join(tokens))
@@ -271,7 +271,7 @@ def _numbered(texts: Iterable[str], forms: Numbering) -> tuple[Array, Array]:
     """Return the number of each token's form, and where each text starts."""
     split = list(map(str.split, texts))
     chunks = Column.of(chain.from_iterable(split))
-    tokens = [[chunk] if chunk.isalpha() else _tokens(chunk) for chunk in chunks.values]
+    tokens = [[chunk] if chunk.isalpha() else gloss_tokens(chunk) for chunk in chunks.values]
     ids = forms(map(plain_form, chain.from_iterable(tokens)))
     rows, start = pick(offsets(list(map(len, tokens))), chunks.ids)
     return ids[rows], start[offsets(list(map(len, split)))]
