@@ -127,6 +127,8 @@ class Column:
 
     def fill(self, other: "Column") -> "Column":
         """This column, with `other`'s value in the rows where it has none."""
+        if other is self:
+            return self
         if not any(self.values):
             return other.map(str).take(slice(None))
         ids = np.where(self.apply(bool, bool), self.ids, other.ids + len(self.values))

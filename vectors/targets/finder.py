@@ -31,7 +31,7 @@ class Finder:
         posteriors = self.tagger.probabilities(corpus) if self.tagger.tags else None
         choices = self._single_words(corpus, posteriors)
         self._joined_words(corpus, choices, apart)
-        for token in np.flatnonzero(corpus.lemma.apply(bool, bool)).tolist():
+        for token in corpus.lemma.apply(bool, bool).nonzero()[0].tolist():
             choices.words[token] = self._given(corpus.lemma[token], corpus.pos[token])
             choices.probabilities[token] = 1
         free = 0
@@ -53,21 +53,23 @@ class Finder:
         if posteriors is not None and every:
             fits = np.array([self._fits(analysis.word) for analysis in every])[rows]
             scores = scores**_FREQUENCY_WEIGHT * (posteriors[token] * fits).sum(axis=1)
-        own = np.array([word_part_of_speech(analysis.word) for analysis in every], str)[rows]
-        given = corpus.pos.apply(open_class, "U1")[token]
-        scores *= (own == given) | (own == "") | (given == "")
-        order = np.append(np.lexsort((-scores, token)), len(rows))[start[:-1]]
+        if any(corpus.pos.values):
+            own = np.array([word_part_of_speech(analysis.word) for analysis in every], str)[rows]
+            given = corpus.pos.apply(open_class, "U1")[token]
+            scores *= (own == given) | (own == "") | (given == "")
         totals = np.bincount(token, scores, corpus.tokens)
-        words = np.array([*(analysis.word for analysis in every), ""], object)
-        return Choices(
-            words[np.where(totals > 0, np.append(rows, -1)[order], -1)],
-            np.append(scores, 0)[order] / np.where(totals > 0, totals, np.inf),
-            corpus.pos,
-        )
+        found = totals.nonzero()[0]
+        best = np.lexsort((-scores, token))[start[found]]
+        choices = Choices(np.full(corpus.tokens, "", object), np.zeros(corpus.tokens), corpus.pos)
+        choices.words[found] = np.array([analysis.word for analysis in every], object)[rows[best]]
+        choices.probabilities[found] = scores[best] / totals[found]
+        return choices
 
     def _joined_words(self, corpus: Corpus, choices: Choices, apart: Array) -> None:
         """Choose afresh in scripts that join their words, where a token may be a part of one."""
         joined = corpus.form.apply(lambda form: bool(has_joined_script(form)), bool) & ~apart
+        if not joined.any():
+            return
         choices.words[joined] = ""
         for sentence in np.unique(corpus.token_sentence[joined]).tolist():
             tokens = range(*corpus.sentence_start[sentence : sentence + 2])

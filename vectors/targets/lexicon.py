@@ -6,7 +6,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse
+from operator import add
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -26,6 +27,7 @@ REMEMBERED = 2**16
 """How many forms' results are cached. The bound keeps memory flat on endless input."""
 
 _JOINT = re.compile(r"[-_ ]")
+_ONE_WORD = re.compile("[a-z]*")
 _COMPOUND = re.compile(r"[\w‐‑'’&-]+")
 
 
@@ -61,6 +63,7 @@ class Lexicon(ABC):
         self.analyses = lru_cache(REMEMBERED)(self._analyses)
         """List the words that a form or a run of forms can be, the likeliest first."""
         self._key = lru_cache(REMEMBERED)(self._phrase_key)
+        self._keys_between_spaces = lru_cache(REMEMBERED)(self._token_keys)
         self.joined = JoinedLexicon(view, self._entries)
 
     @abstractmethod
@@ -80,10 +83,12 @@ class Lexicon(ABC):
         whole, beginnings = self._phrases
         if not whole:
             return
-        keyed = corpus.form.map(self._key)
-        keys, forms, spaces = list(keyed), list(corpus.form), list(corpus.space)
-        firsts = np.flatnonzero(keyed.apply(beginnings.__contains__, bool))
-        limits = corpus.sentence_start[np.searchsorted(corpus.sentence_start, firsts, "right")]
+        firsts = corpus.form.apply(lambda form: self._key(form) in beginnings, bool).nonzero()[0]
+        if not len(firsts):
+            return
+        forms, spaces = list(corpus.form), list(corpus.space)
+        keys = corpus.form.apply(self._key, object).tolist()
+        limits = corpus.sentence_start[corpus.sentence_start.searchsorted(firsts, "right")]
         for first, limit in zip(firsts.tolist(), limits.tolist(), strict=True):
             key, end, ends = keys[first], first + 1, []
             while end < limit and key in beginnings:
@@ -93,7 +98,7 @@ class Lexicon(ABC):
                 if key in whole:
                     ends.append(end)
             for end in reversed(ends):
-                text = "".join(forms[i] + spaces[i] for i in range(first, end)).rstrip()
+                text = "".join(map(add, forms[first:end], spaces[first:end])).rstrip()
                 if analyses := self.analyses(text):
                     yield first, end, analyses
 
@@ -138,12 +143,15 @@ class Lexicon(ABC):
         return " ".join(map(self._base, filter(None, _JOINT.split(form[:LONGEST])))) or form
 
     def _keys_of(self, text: str) -> str:
-        return " ".join(self._key(text[start:end]) for start, end in token_spans(text))
+        return " ".join(filter(None, map(self._keys_between_spaces, text.split(" "))))
+
+    def _token_keys(self, text: str) -> str:
+        return " ".join([self._key(text[start:end]) for start, end in token_spans(text)])
 
     @cached_property
     def _phrases(self) -> tuple[frozenset[str], frozenset[str]]:
         def derive() -> Arrays:
-            several = (entry for entry in self._entries() if not re.fullmatch("[a-z]*", entry))
+            several = filterfalse(_ONE_WORD.fullmatch, self._entries())
             several = (entry for entry in several if " " in entry or not has_joined_script(entry))
             whole = {keys for keys in map(self._keys_of, several) if " " in keys}
             beginnings = {

@@ -42,7 +42,7 @@ class Matcher:
             return corpus, np.zeros(0)
         choices = self.finder.choose(corpus, corpus.lemma.apply(bool, bool) & (not join_lemmatised))
         words = Column.of(choices.words.tolist())
-        targets = np.flatnonzero(words.apply(bool, bool))
+        targets = words.apply(bool, bool).nonzero()[0]
         parts, part_start = spans(targets + 1, targets + choices.lengths[targets])
         none = Column.constant("", 0)
         matched = replace(
