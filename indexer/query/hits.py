@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..storage.snapshot import Snapshot
-from ..support import Array, check_type, distinct, owners, pick
+from ..support import Array, among, check_type, distinct, owners, pick
 from ..text.normalise import merge_variants
 from .names import find_items, is_one_name, sense_named, senses_named, term_named, why_unknown
 from .neighbours import senses_in, targets_in, terms_at
@@ -119,16 +119,18 @@ def _past_parts(index: Snapshot, slot: Slot, tokens: Array) -> Array:
 
 def _sentences(index: Snapshot, slot: Slot, enough: int | None) -> Array:
     segment, names = index.sentences, index.inventory.names
-    by_term = segment.terms.postings(slot.terms, enough)
-    by_sense = segment.senses.postings_of([names[i] for i in map(int, slot.senses)])
-    posted = [index.by_sentence(postings).documents for postings in (by_term, by_sense)]
-    by_token = np.searchsorted(index.corpus.sentence_start, slot.tokens, "right") - 1
-    return distinct(np.concatenate([*posted, by_token]))
+    posted = [index.corpus.sentence_start.searchsorted(slot.tokens, "right") - 1]
+    if len(slot.terms):
+        posted.append(index.by_sentence(segment.terms.postings(slot.terms, enough)).documents)
+    if len(slot.senses):
+        postings = segment.senses.postings_of([names[i] for i in map(int, slot.senses)])
+        posted.append(index.by_sentence(postings).documents)
+    return distinct(np.concatenate(posted))
 
 
 def _fills(index: Snapshot, slot: Slot, tokens: Array, sentences: Array) -> Array:
     """Whether each of the tokens, which lie in these sentences, fills the slot."""
-    fills = np.isin(tokens, slot.tokens)
+    fills = among(tokens, slot.tokens)
     if len(slot.terms):
         fills |= np.isin(terms_at(index, tokens), slot.terms)
     if len(slot.forms):

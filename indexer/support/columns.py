@@ -43,8 +43,12 @@ class PackedStrings(Sequence[str]):
     def __getitem__(self, i: Any) -> Any:
         if isinstance(i, slice):
             return [self[j] for j in range(len(self))[i]]
-        i = range(len(self))[i]
-        return self.data[self.start[i] : self.start[i + 1] - 1].tobytes().decode()
+        return self.at([range(len(self))[i]])[0]
+
+    def at(self, places: Iterable[int]) -> list[str]:
+        """Decode the strings in these places, which count from 0."""
+        data, start = self.data.data, self.start.item
+        return [str(data[start(i) : start(i + 1) - 1], "utf-8") for i in places]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.data.tobytes().decode(errors="surrogateescape").split(_END_DECODED)[:-1])
@@ -90,14 +94,14 @@ class Column:
 
     def at(self, rows: Array) -> list[str]:
         """The chosen rows' strings."""
-        return list(map(self.values.__getitem__, self.ids[rows].tolist()))
+        return _at(self.values, self.ids[rows].tolist())
 
     def take(self, rows: Array | slice) -> "Column":
         """The chosen rows, with a table of only the values that they use."""
         ids = self.ids[rows]
         if len(ids) * 50 < len(self.values):  # a few rows need no pass over a large table
             few, places = np.unique(ids, return_inverse=True)
-            return Column(places.astype(np.int32), [self.values[int(i)] for i in few])
+            return Column(places.astype(np.int32), _at(self.values, few.tolist()))
         used = np.zeros(len(self.values), bool)
         used[ids] = True
         chosen = used.nonzero()[0].tolist()
@@ -105,7 +109,7 @@ class Column:
             return Column(ids.astype(np.int32), list(self.values))
         # Decoding a packed table whole is quicker once a good part of it is wanted.
         values = list(self.values) if len(chosen) * 10 > len(used) else self.values
-        return Column((used.cumsum(dtype=np.int32) - 1)[ids], [values[i] for i in chosen])
+        return Column((used.cumsum(dtype=np.int32) - 1)[ids], _at(values, chosen))
 
     def with_values(self, values: Iterable[str]) -> "Column":
         """This column with a new value in place of each distinct one. Equal values are merged."""
@@ -133,3 +137,9 @@ class Column:
             return other.map(str).take(slice(None))
         ids = np.where(self.apply(bool, bool), self.ids, other.ids + len(self.values))
         return Column(ids, [*self.values, *other.values]).map(str).take(slice(None))
+
+
+def _at(values: Sequence[str], places: list[int]) -> list[str]:
+    if isinstance(values, PackedStrings):
+        return values.at(places)
+    return list(map(values.__getitem__, places))
