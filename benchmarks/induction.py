@@ -50,11 +50,12 @@ def official_scores(answers, gold):
 
 
 def wordnet_accuracy(answers, groups, gold):
-    """The share of occurrences whose group's nearest sense in WordNet is a gold one."""
+    """The share of occurrences whose group has a sense in WordNet, and of those, a gold one."""
     nearest = {(group["word"], group["sense"]): group["sense_key"] for group in groups}
     key = read_key(answers, known=gold)
-    right = (nearest[word, next(iter(key[id]))] in senses for id, (word, senses) in gold.items())
-    return sum(right) / len(gold)
+    hints = [(nearest[word, next(iter(key[id]))], senses) for id, (word, senses) in gold.items()]
+    right = [hint in senses for hint, senses in hints if hint]
+    return len(right) / len(gold), sum(right) / len(right)
 
 
 def measure(folder, name, encoder):
@@ -74,7 +75,8 @@ def measure(folder, name, encoder):
     if name == "task13":
         nmi, bcubed = official_scores(answers, gold)
         line += f"  fuzzy NMI {nmi:.1f}, B-cubed {bcubed:.1f}, mean {(nmi * bcubed) ** 0.5:.1f}"
-        line += f"  WordNet {wordnet_accuracy(answers, groups, gold):.1%}"
+        given, right = wordnet_accuracy(answers, groups, gold)
+        line += f"  WordNet {right:.1%} of {given:.1%}"
     print(f"{line}  {induced.cpu_seconds:.0f} s of CPU, {induced.megabytes:.0f} MB", flush=True)
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+from importlib.resources import files
 
 import pytest
 
@@ -45,6 +46,15 @@ def test_groups_have_names_shares_examples_and_wordnets_senses(cli, raw, data):
         assert [example["match"] for example in group["examples"]] == ["crane"] * 3
     assert result.records[0]["sense_key"] == "crane%1:05:00::"
     assert result.records[1]["sense_key"] == "crane%1:06:00::"
+
+
+def test_a_rare_senses_group_is_not_likened_to_the_common_sense(cli, data, tmp_path):
+    cli("index", files("sensedex.indexer") / "data/documents.csv", "-o", index := tmp_path / "mice")
+    options = "--senses", 2, "--json", "--wordnet", data / "wordnet-3.0"
+    groups = cli("induce", index, "mouse", *options).records
+    synsets = {"keyboard" in group["sense"]: group["synset"] for group in groups}
+    assert synsets[False] == "mouse.n.01"
+    assert synsets[True] in ("", "mouse.n.04")
 
 
 def test_a_subcorpus_with_one_sense_gets_one_group(cli, raw):

@@ -17,7 +17,7 @@ from .embedding import KnowsSenses, embedding
 from .groups import Group, Induction, as_hits
 from .naming import Namer
 from .second_order import SecondOrder
-from .wordnet_senses import PRIOR_BESIDE_ENCODER, PRIOR_BESIDE_GLOSSES
+from .wordnet_senses import PRIOR_BESIDE_ENCODER
 
 SAMPLE = 2_000
 """The most occurrences that are clustered. Each of the others joins the nearest group."""
@@ -129,7 +129,7 @@ class Inducer:
         telling = [contexts.collocates(number, _TELLING) for number in range(len(sizes))]
         names, keys = self._namer.names(found, group, telling), self._nearest(found, group, means)
         wordnet = self._wordnet
-        synsets = [wordnet.synset(key) for key in keys if wordnet and key]
+        synsets = {key: wordnet.synset(key) for key in keys if wordnet and key}
         return [
             Group(
                 word=word,
@@ -137,8 +137,8 @@ class Inducer:
                 query=f"{word}#{names[number]}",
                 occurrences=size,
                 share=size / found.targets,
-                synset=synsets[number].name if key else "",
-                gloss=synsets[number].definition if key else "",
+                synset=synsets[key].name if key else "",
+                gloss=synsets[key].definition if key else "",
                 collocates=telling[number][:_SHOWN],
                 examples=contexts.examples(number, examples),
                 sense_key=key,
@@ -160,4 +160,4 @@ class Inducer:
             space = SecondOrder(self.index)
             means = centres(space(found), group)
         cosines = wordnet_senses.gloss_cosines(space, means, wordnet, keys)
-        return wordnet_senses.nearest(wordnet, keys, cosines, PRIOR_BESIDE_GLOSSES)
+        return wordnet_senses.nearest_by_gloss(wordnet, keys, cosines)

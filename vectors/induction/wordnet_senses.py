@@ -40,6 +40,15 @@ def nearest(wordnet: WordNet, keys: Sequence[str], cosines: Array, prior: float)
     return [keys[int(best)] for best in (cosines + prior * np.log(counts + 0.5)).argmax(axis=1)]
 
 
+def nearest_by_gloss(wordnet: WordNet, keys: Sequence[str], cosines: Array) -> list[str]:
+    """Choose as `nearest` does, but give "" where only a sense's frequency made it win.
+
+    Glosses are weak evidence, so frequency would else give a rare sense's group the common sense.
+    """
+    likeliest, closest = (nearest(wordnet, keys, cosines, p) for p in (PRIOR_BESIDE_GLOSSES, 0))
+    return [key if key == other else "" for key, other in zip(likeliest, closest, strict=True)]
+
+
 def gloss_cosines(space: SecondOrder, means: Array, wordnet: WordNet, keys: Sequence[str]) -> Array:
     """Compare groups' centres with extended glosses, as Basile and colleagues (2014) do."""
     return means @ space.of_words([_extended_gloss(wordnet, key) for key in keys]).T
