@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain
@@ -157,6 +157,11 @@ class WordNet:
         counts = self._store.counts
         return counts.get(key) or counts.get(normalise_key(key), 0)
 
+    def tag_counts(self, keys: Iterable[str]) -> list[int]:
+        """The `tag_count` of each of some keys, which must be spelt as the wordnet spells them."""
+        counts = self._store.counts
+        return [counts.get(key, 0) for key in keys]
+
     def synset(self, key: str) -> Synset:
         """The synset of a sense. Raises KeyError if the wordnet has no such label."""
         if not (id := self._synset_id(key)):
@@ -217,8 +222,7 @@ class WordNet:
             for lemma in self._lemmas(spelt, pos, morphology)
         ]
         if len(words) > 1:
-            counts = self._store.counts
-            words.sort(key=lambda word: -sum(counts.get(key, 0) for key in self.keys(word)))
+            words.sort(key=lambda word: -sum(self.tag_counts(self.keys(word))))
         return words
 
     def _lemmas(self, spelt: list[str], pos: str, morphology: bool) -> list[str]:

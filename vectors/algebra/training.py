@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...indexer.support import Array
+from ...indexer.support import Array, renumber
 
 _LARGEST_LOGIT = 40  # its exponential, and sums of many such, fit in single precision
 
@@ -11,7 +11,8 @@ _LARGEST_LOGIT = 40  # its exponential, and sums of many such, fit in single pre
 def softmax(scores: Array) -> Array:
     """Turn each row into probabilities. Importing SciPy's takes longer than tagging a sentence."""
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def softmax_gradient(scores: Array, labels: Array) -> Array:
@@ -28,7 +29,8 @@ def ragged_softmax(scores: Array, start: Array, owner: Array) -> Array:
     finding each run's highest.
     """
     odds = np.exp(np.clip(scores, -_LARGEST_LOGIT, _LARGEST_LOGIT))
-    return odds / np.add.reduceat(odds, start[:-1])[owner]
+    odds /= np.add.reduceat(odds, start[:-1]).take(owner)
+    return odds
 
 
 class AdaGrad:
@@ -39,8 +41,11 @@ class AdaGrad:
 
     def rates(self, squared_gradients: Array, chosen: Array | slice = slice(None)) -> Array:
         """Record a step's gradients for the chosen parameters, and return their rates."""
-        self._sums[chosen] += squared_gradients
-        return self._rate / np.sqrt(self._sums[chosen])
+        sums = self._sums[chosen]
+        sums += squared_gradients
+        self._sums[chosen] = sums
+        rates = np.sqrt(sums)
+        return np.divide(self._rate, rates, out=rates)
 
 
 class Embeddings:
@@ -51,9 +56,10 @@ class Embeddings:
 
     def forward(self, features: csr_array) -> Array:
         """Return `features @ table`, of shape (examples, dimensions)."""
-        self._rows, places = np.unique(features.indices, return_inverse=True)
-        self._features = csr_array((features.data, places, features.indptr))
-        self._used = self.table[self._rows]
+        self._rows, places = renumber(features.indices, len(self.table))
+        shape = len(features.indptr) - 1, len(self._rows)
+        self._features = csr_array((features.data, places, features.indptr), shape)
+        self._used = self.table.take(self._rows, 0)
         return self._features @ self._used
 
     def backward(self, gradient: Array) -> None:

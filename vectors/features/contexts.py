@@ -73,7 +73,7 @@ class Contexts:
     def _split(self) -> tuple[Column, Array]:
         corpus = self.batch.corpus
         split = list(map(_pieces, corpus.form.values))
-        if not self.view.shared(_has_punctuation):
+        if not self.view.shared(has_punctuation):
             split = [
                 pieces if form.isalnum() else list(filter(has_letter_or_digit, pieces))
                 for form, pieces in zip(corpus.form.values, split, strict=True)
@@ -184,7 +184,7 @@ class Contexts:
         return places, start, np.abs(around.distances(places))
 
 
-def _has_punctuation(view: View, least_share: float = 0.002) -> bool:
+def has_punctuation(view: View, least_share: float = 0.002) -> bool:
     """Tell whether training had punctuation. A corpus stripped of it has nothing to say of it."""
 
     def derive() -> dict[str, Array]:

@@ -1,5 +1,6 @@
 """WordNet as arrays: what a form is likely to be, and what each synset is like."""
 
+import gc
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -112,7 +113,13 @@ def flattened(name: str, matrix: Any) -> dict[str, Array]:
 
 
 def _arrays(wordnet: WordNet) -> Arrays:
-    return _Derivation(wordnet).arrays()
+    collecting = gc.isenabled()
+    gc.disable()  # it would go again and again through millions of objects, none of them in a cycle
+    try:
+        return _Derivation(wordnet).arrays()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Derivation:
@@ -151,7 +158,7 @@ class _Derivation:
             "form attributes": hashes(chain(*attributes)).reshape(len(forms), -1)[by_form],
             "keys": keys[by_key],
             "key synsets": np.fromiter(self.number.values(), np.int32)[by_key],
-            "key counts": np.fromiter(map(self.wordnet.tag_count, self.number), np.int32)[by_key],
+            "key counts": np.array(self.wordnet.tag_counts(self.number), np.int32)[by_key],
             "parts of speech": np.array([ord(synset.pos) for synset in self.synsets], np.uint8),
             "richness": np.log1p(np.column_stack([neighbours.sum(1), sizes]), dtype=np.float32),
             **self._meanings(terms, neighbours),
@@ -169,8 +176,8 @@ class _Derivation:
         word = self.words[form][0]
         lemma, pos, first = word[:-2], word[-1], self.number[self.wordnet.keys(word)[0]]
         inflection = "" if lemma == form else form[-1] if form[-1] in "sg" else "d"
-        high = self.ancestors[max(self.depth[first] - (noun_depth if pos == "n" else 1), 0), first]
-        kind = self.synsets[first].lexicographer_file
+        level = max(self.depth.item(first) - (noun_depth if pos == "n" else 1), 0)
+        kind, high = self.synsets[first].lexicographer_file, self.ancestors.item(level, first)
         return FormAttributes(word, kind, pos + inflection, str(high), pos)
 
     def _meanings(

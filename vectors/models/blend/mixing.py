@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ....indexer.support import Array, offsets, owners, pick
 from ...algebra.products import small_products
@@ -13,6 +14,7 @@ from .channels.channel import Examples
 # On fewer examples, holding one out mostly teaches that its sense has become rarer, which was
 # seen to reverse the weights' signs.
 _FEWEST_EXAMPLES = 40
+_ROWS = 1024  # at a time, which the processor's cache holds
 
 # Tuned on the development data (docs/blend.md, "Settings").
 _RARE_SENSES = -0.35  # new text has fewer of a WordNet corpus's frequent senses than it has itself
@@ -76,8 +78,16 @@ def _regress(
     time than importing `scipy.optimize` does.
     """
     target, first, gate_count = owners(start), start[:-1], len(_HALF_OPEN)
-    design = design - (np.add.reduceat(design, first) / np.diff(start)[:, None])[target]
-    variances, sizes = np.mean(design**2, 0), np.abs(defaults) + least_size
+
+    def sums(factors: Array) -> Array:
+        """Add up each target's rows of the design, times these factors."""
+        return csr_array((factors, np.arange(len(target)), start)) @ design
+
+    design -= sums(1 / np.diff(start)[target]).take(target, 0)
+    variances, sizes = (
+        np.einsum("ij,ij->j", design, design) / len(design),
+        np.abs(defaults) + least_size,
+    )
     penalty = defaults_worth * variances + (1 + small_sample / len(first)) / sizes**2
     penalty = penalty[::gate_count].repeat(gate_count)
 
@@ -91,9 +101,15 @@ def _regress(
     for _ in range(30):
         errors = sample_weight * (probabilities - gold)
         gradient = errors @ design + penalty * (weights - defaults)
-        centred = design - np.add.reduceat(design * probabilities[:, None], first)[target]
-        centred *= np.sqrt(sample_weight * probabilities)[:, None]
-        step = np.linalg.solve(centred.T @ centred + np.diag(penalty), gradient)
+        means = sums(probabilities) * np.sqrt(sample_weight[first])[:, None]
+        curvature, scales = (
+            np.diag(penalty) - means.T @ means,
+            np.sqrt(sample_weight * probabilities),
+        )
+        for row in range(0, len(design), _ROWS):
+            scaled = design[row : row + _ROWS] * scales[row : row + _ROWS, None]
+            curvature += scaled.T @ scaled
+        step = np.linalg.solve(curvature, gradient)
         if step @ gradient < 1e-4 * lowest:
             break
         while (tried := loss(weights - step))[0] > lowest:

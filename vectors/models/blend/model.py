@@ -6,9 +6,10 @@ from functools import cache
 from ....indexer.support import Array
 from ...batch import Batch
 from ...features.contexts import Contexts
+from ...features.dictionary import dictionary
 from ...model import Model
 from ...view import View
-from .channels.channel import Channel, Examples, make_folds
+from .channels.channel import Channel, Examples, Fold, make_folds
 from .channels.classes import Classes
 from .channels.discourse import Discourse, TermDiscourse
 from .channels.gloss import Gloss, Overlap
@@ -37,7 +38,7 @@ class Blend(Model):
     def fit(self, view: View) -> None:
         super().fit(view)
         # Nothing of this is made if all the stages are in the cache.
-        training = cache(lambda: (Examples(view, view.corpus), make_folds(view)))
+        training = cache(lambda: _training(view))
         first, *later = self.stages(view)
         self._last = Stage(view, training, first)
         for channels in later:
@@ -84,3 +85,9 @@ class Blend(Model):
 
     def probabilities(self, batch: Batch, scores: Array) -> Array:
         return batch.softmax(scores)
+
+
+def _training(view: View) -> tuple[Examples, list[Fold]]:
+    if view.wordnet:
+        dictionary(view)  # first, since a wordnet that has been read whole finds candidates sooner
+    return Examples(view, view.corpus), make_folds(view)

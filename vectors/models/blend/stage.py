@@ -1,17 +1,21 @@
 """A stage of `blend`: channels that are learnt, weighted and cached together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ....indexer.support import Array, Arrays, in_threads, progress
+from ...algebra.products import small_products
 from ...features.contexts import Contexts
 from ...view import View
 from .channels.channel import Channel, Examples, Fold, Learnt
 from .mixing import fit_weights, gated
 from .trust import few_examples_stems, trust
+
+T = TypeVar("T")
 
 _WORTH_THREADS = 10_000  # candidates
 
@@ -52,12 +56,21 @@ class Stage:
         if any(channel.counts_words for channel in self.channels):
             arrays["stems"] = few_examples_stems(examples)
             trusts = [trust(few_examples_stems(fold.training), fold.test) for fold in folds]
-        for channel in progress(self.channels, "Fitting blend", unit="channel"):
-            own = channel.cross_validate(folds)
+        # The last channels take longest, so they start first.
+        jobs: list[Callable[[], Any]] = []
+        for channel in reversed(self.channels):
+            jobs += partial(channel.cross_validate, folds), partial(channel.learn, examples)
+        running = self._run(
+            jobs, len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
+        )
+        with nullcontext() if self.before else small_products():
+            results = list(progress(running, "Fitting blend", len(jobs)))
+        for channel in self.channels:
+            learnt, own = results.pop(), results.pop()
             if channel.counts_words:
                 own = [each * factor[:, None] for each, factor in zip(own, trusts, strict=False)]
             columns.append(own)
-            arrays |= {f"{channel.name}.{k}": v for k, v in channel.learn(examples).items()}
+            arrays |= {f"{channel.name}.{k}": v for k, v in learnt.items()}
         if self.before:
             columns.append([fold.test.earlier_scores for fold in folds])
             defaults.append(self.before_weight)
@@ -85,6 +98,8 @@ class Stage:
     def _scores(self, contexts: Contexts) -> list[Array]:
         pairs = zip(self.channels, self._learnt, strict=True)
         jobs = [partial(channel.score, learnt, contexts) for channel, learnt in pairs]
-        if self.before or len(contexts.batch) < _WORTH_THREADS:
-            return [job() for job in jobs]
-        return list(in_threads(jobs))
+        return list(self._run(jobs, len(contexts.batch) >= _WORTH_THREADS))
+
+    def _run(self, jobs: list[Callable[[], T]], is_large: bool) -> Iterator[T]:
+        """Run the first stage's jobs side by side. Later, an encoder has its own threads."""
+        return in_threads(jobs) if is_large and not self.before else (job() for job in jobs)

@@ -1,10 +1,11 @@
 """Which names WordNet has, and how likely a name in new text is to be that one."""
 
 from collections import Counter, defaultdict
+from itertools import takewhile
 
 import numpy as np
 
-from ....indexer.support import Arrays
+from ....indexer.support import Arrays, once_per_user
 from ....indexer.text.normalise import strip_accents
 from ....indexer.text.words import bare_word
 from ..wordnet_lexicon import WordNetLexicon
@@ -22,7 +23,9 @@ class Names:
 
     def __init__(self, lexicon: WordNetLexicon) -> None:
         self.wordnet = lexicon.wordnet
-        table = lexicon.view.cache.get("names", self.wordnet, self._list)
+        table = lexicon.view.cache.get(
+            "names", self.wordnet, lambda: once_per_user("names", self.wordnet, self._list)
+        )
         self._rows = {word: row for row, word in enumerate(table["words"])}
         self._chances, self._common = table["chances"], table["common"]
         self._acronym, self._no_plural = table["acronym"], table["no plural"]
@@ -53,7 +56,7 @@ class Names:
         spelt: defaultdict[str, list[str]] = defaultdict(list)
         given: Counter[str] = Counter()
         usual: set[str] = set()  # the corpus often has these as the name: `God`
-        for synset in (synset for synset in self.wordnet.synsets() if synset.pos == "n"):
+        for synset in takewhile(lambda synset: synset.pos == "n", self.wordnet.outlines()):
             person = synset.lexicographer_file == "noun.person" and any(
                 relation == "instance hypernym" for relation, _ in synset.relations
             )

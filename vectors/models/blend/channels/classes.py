@@ -8,12 +8,12 @@ from scipy.sparse import csr_array, vstack
 
 from .....indexer.corpus import Source
 from .....indexer.corpus.builder import CorpusBuilder
-from .....indexer.support import Array, Arrays
+from .....indexer.support import Array, Arrays, Memo, stoppable
 from ....algebra.products import dense_dots, small_products, vectors_of, weighted_sums
 from ....algebra.training import Embeddings, softmax_gradient
 from ....batch import make_batch
 from ....features import dictionary_rows as lookup
-from ....features.contexts import Contexts, Features
+from ....features.contexts import Contexts, Features, has_punctuation
 from ....features.dictionary import dictionary, sparse
 from ....features.hashing import buckets
 from ....features.templates import collocations, joined
@@ -48,7 +48,8 @@ class Classes(Channel):
     learning_rate, initial_sum = 0.03, 0.01  # AdaGrad's, for a row's mean squared gradient
     initial_spread = 0.02  # of the traits' vectors
 
-    _from_wordnet: csr_array | None = None
+    def __init__(self) -> None:
+        self._from_wordnet = Memo()
 
     def learn(self, examples: Examples) -> Arrays:
         synsets = examples.shared(lookup.synsets)
@@ -66,9 +67,9 @@ class Classes(Channel):
 
     def _learn(self, view: View, features: list[csr_array], synsets: Array) -> Arrays:
         arrays = dictionary(view)
-        if self._from_wordnet is None:
-            self._from_wordnet = _example_features(view)
-        contexts: Any = vstack([*features, self._from_wordnet], "csr")
+        # Nothing else about a view changes how WordNet's examples are read.
+        from_wordnet = self._from_wordnet.get(view.shared(has_punctuation), _example_features, view)
+        contexts: Any = vstack([*features, from_wordnet], "csr")
         synsets = np.append(synsets, arrays["example synsets"])
         traits, random = sparse(arrays, "traits"), np.random.default_rng(0)
         tables = (
@@ -79,7 +80,9 @@ class Classes(Channel):
         rates = self.learning_rate * self.dimensions**0.5, self.initial_sum * self.dimensions
         left, right = (Embeddings(table, *rates) for table in tables)
         with small_products():
-            for step in self._batches(synsets, arrays["parts of speech"][synsets], random):
+            for step in stoppable(
+                self._batches(synsets, arrays["parts of speech"][synsets], random)
+            ):
                 ours, theirs = left.forward(contexts[step]), right.forward(traits[synsets[step]])
                 errors = softmax_gradient(ours @ theirs.T, np.arange(len(step)))
                 left.backward(errors @ theirs)

@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from .....indexer.support import (
     Array,
@@ -38,7 +39,7 @@ class Block:
     count: Array
     """Each candidate's occurrences in training."""
     features: csr_array
-    """Examples by features, each word having features of its own."""
+    """Features by examples, each word having features of its own."""
     sums: csr_array
     """Features by the sense's place among its word's candidates: the sum over its examples."""
     word: Array
@@ -67,7 +68,7 @@ class SenseVectors(Channel):
         word_start = np.flatnonzero(np.diff(words[targets], prepend=-1, append=-1))
         empty = (np.zeros(0, kind) for kind in (np.int64, np.int32, np.int32, np.float32))
         tables = [tuple(empty)]
-        for some in batches(word_start, _BLOCK) if len(targets) else ():
+        for some in stoppable(batches(word_start, _BLOCK) if len(targets) else ()):
             chosen = targets[word_start[some.start] : word_start[some.stop]]
             if len(made := self._table(examples, chosen, words[chosen])):
                 tables.append(made)
@@ -85,14 +86,15 @@ class SenseVectors(Channel):
         keys, columns = np.unique(word_keys(words, features), return_inverse=True)
         if not len(keys):
             return ()
-        matrix = csr_array((features.value, columns, features.start), (len(targets), len(keys)))
+        cells = features.value, columns.astype(np.int32), features.start.astype(np.int32)
+        matrix = csr_array(csr_array(cells, (len(targets), len(keys))).T)
         rows, start = pick(batch.start, targets)
         seen = batch.count[rows] > 0  # they come first among a target's candidates
         rows, start = rows[seen], offsets(np.add.reduceat(seen, start[:-1], dtype=np.int64))
         gold = examples.gold[rows].astype(np.float32)
         answers = csr_array((gold.copy(), rows - batch.start[batch.target[rows]], start.copy()))
         answers.eliminate_zeros()
-        sums = csr_array(matrix.T @ answers)
+        sums = csr_array(matrix @ answers)
         word = np.cumsum(np.diff(keys >> 32, prepend=keys[0] >> 32) > 0)
         values = self.values(Block(start, gold, batch.count[rows], matrix, sums, word))
         return keys, np.diff(sums.indptr), sums.indices, values
@@ -154,24 +156,38 @@ class Collocations(SenseVectors):
         return joined(collocations(contexts, targets), wide)
 
     def values(self, block: Block) -> Array:
-        features, sums = block.features, block.sums
-        cells, start = pick(sums.indptr, features.indices)
-        feature, example = owners(start), owners(block.start)
-        rows = block.start[owners(features.indptr)][feature] + sums.indices[cells]
-        places = rows.astype(np.int32), cells.astype(np.int32)
-        design = coo_array((features.data[feature], places), (len(example), sums.nnz))
-        transposed = design.T
+        order, by_weight = _design(block)
+        by_candidate, example = by_weight.T, owners(block.start).astype(np.intp)
         prior = np.log(block.count, dtype=np.float32) * self.prior_power
-        weights, velocity = np.zeros((2, sums.nnz), np.float32)
-        adagrad = AdaGrad(sums.nnz, self.learning_rate, initial_sum=1)
+        weights, velocity = np.zeros((2, len(order)), np.float32)
+        adagrad = AdaGrad(len(order), self.learning_rate, initial_sum=1)
         # AdaGrad with momentum, which takes longer to settle where a sense has many examples.
-        for _ in range(min(self.fewest_steps + int(block.count.max() ** 0.5), self.most_steps)):
-            errors = ragged_softmax(design @ weights + prior, block.start, example) - block.gold
-            gradient = transposed @ errors + weights
+        steps = min(self.fewest_steps + int(block.count.max() ** 0.5), self.most_steps)
+        for _ in stoppable(range(steps)):
+            scores = by_candidate @ weights + prior
+            gradient = by_weight @ (ragged_softmax(scores, block.start, example) - block.gold)
+            gradient += weights
+            gradient *= adagrad.rates(gradient * gradient)
             velocity *= self.momentum
-            velocity += gradient * adagrad.rates(gradient * gradient)
+            velocity += gradient
             weights -= velocity
-        return weights
+        values = np.empty_like(weights)
+        values[order] = weights
+        return values
+
+
+def _design(block: Block) -> tuple[Array, csr_array]:
+    """Make the regression's matrix (weights, candidates), and give each row's cell in the sums.
+
+    Rows of one length come together, so that the processor foresees where each one ends.
+    """
+    feature = owners(block.sums.indptr)
+    lengths = sizes(block.features.indptr).clip(max=255).astype(np.uint8)
+    order = lengths.take(feature).argsort(kind="stable")
+    rows: Any = block.features[feature[order]]
+    candidates = block.start.astype(np.int32).take(rows.indices)
+    candidates += block.sums.indices[order].repeat(sizes(rows.indptr))
+    return order, csr_array((rows.data, candidates, rows.indptr), (len(order), len(block.gold)))
 
 
 def _narrow(numbers: Array) -> Array:
