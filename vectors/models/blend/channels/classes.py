@@ -69,27 +69,32 @@ class Classes(Channel):
         arrays = dictionary(view)
         # Nothing else about a view changes how WordNet's examples are read.
         from_wordnet = self._from_wordnet.get(view.shared(has_punctuation), _example_features, view)
-        contexts: Any = vstack([*features, from_wordnet], "csr")
-        synsets = np.append(synsets, arrays["example synsets"])
         traits, random = sparse(arrays, "traits"), np.random.default_rng(0)
-        tables = (
-            np.zeros((contexts.shape[1], self.dimensions), np.float32),
-            self.initial_spread
-            * random.standard_normal((traits.shape[1], self.dimensions), np.float32),
+        # Contexts and synsets share one matrix and one table, which halves the calls in a step.
+        width, examples = from_wordnet.shape[1], len(synsets) + from_wordnet.shape[0]
+        shape = traits.shape[0], width + traits.shape[1]
+        traits = csr_array((traits.data, traits.indices + width, traits.indptr), shape)
+        widened = (
+            csr_array((x.data, x.indices, x.indptr), (x.shape[0], shape[1]))
+            for x in (*features, from_wordnet)
         )
+        matrix: Any = vstack([*widened, traits], "csr")
+        table = np.zeros((shape[1], self.dimensions), np.float32)
+        random.standard_normal(dtype=np.float32, out=table[width:])
+        table[width:] *= self.initial_spread
         rates = self.learning_rate * self.dimensions**0.5, self.initial_sum * self.dimensions
-        left, right = (Embeddings(table, *rates) for table in tables)
+        embeddings = Embeddings(table, *rates)
+        synsets = np.append(synsets, arrays["example synsets"])
+        steps = self._batches(synsets, arrays["parts of speech"][synsets], random)
         with small_products():
-            for step in stoppable(
-                self._batches(synsets, arrays["parts of speech"][synsets], random)
-            ):
-                ours, theirs = left.forward(contexts[step]), right.forward(traits[synsets[step]])
+            for step in stoppable(steps):
+                vectors = embeddings.forward(matrix[np.append(step, examples + synsets[step])])
+                ours, theirs = vectors[: len(step)], vectors[len(step) :]
                 errors = softmax_gradient(ours @ theirs.T, np.arange(len(step)))
-                left.backward(errors @ theirs)
-                right.backward(errors.T @ ours)
+                embeddings.backward(np.concatenate([errors @ theirs, errors.T @ ours]))
         return {
-            "features": left.table.astype(np.float16),
-            "synsets": (traits @ right.table).astype(np.float16),
+            "features": table[:width].astype(np.float16),
+            "synsets": (traits @ table).astype(np.float16),
         }
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:

@@ -1,0 +1,42 @@
+"""A latent space of WordNet's glosses, with a vector for each term and each synset."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...indexer.support import Arrays
+from ..algebra.svd import truncated_svd
+from ..algebra.weighting import unit_rows, with_values
+from ..view import View
+from .dictionary import dictionary, of_wordnet, sparse
+
+_DIMENSIONS = 200  # tuned on the development data (docs/blend.md, "Settings")
+
+
+def gloss_space(view: View) -> Mapping[str, Any]:
+    """Return the unit `term vectors` and `synset vectors`, in the order of the `dictionary`."""
+    return view.shared(_read)
+
+
+def _read(view: View) -> Mapping[str, Any]:
+    arrays = dictionary(view)
+    if "term vectors" in arrays:  # as in the first packs of format 1
+        return arrays
+    return of_wordnet(view, "gloss-space", partial(_derive, arrays))
+
+
+def _derive(arrays: Mapping[str, Any]) -> Arrays:
+    damped, uses = sparse(arrays, "signatures"), arrays["uses"]
+    signatures = unit_rows(with_values(damped, damped.data**2))
+    values, axes = truncated_svd(signatures, _DIMENSIONS)
+    directions = unit_rows(axes * np.sqrt(values, dtype=np.float32))
+    directions -= (uses / uses.sum()).astype(np.float32) @ directions
+    directions = unit_rows(directions)
+    vectors = unit_rows(signatures @ directions)
+    vectors -= vectors.mean(0)
+    return {
+        "term vectors": directions.astype(np.float16),
+        "synset vectors": unit_rows(vectors).astype(np.float16),
+    }
