@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,8 @@ class Cache:
         What comes of code that has no file, as in a notebook, is kept in memory only.
 
         `settings` is all else that it depends on besides the index. It is any JSON value, and may
-        also hold classes, which stand for their code, and whatever has a `fingerprint`, such as
-        `view.wordnet`.
+        also hold classes and functions, which stand for their code, and whatever has a
+        `fingerprint`, such as `view.wordnet`.
         """
         function = derive.func if isinstance(derive, partial) else derive
         code: list[Any] = []
@@ -49,6 +50,9 @@ class Cache:
         def describe(value: Any) -> Any:
             if isinstance(value, type):
                 code.extend(value.__mro__)
+                return value.__qualname__
+            if isinstance(value, FunctionType):
+                code.append(value)
                 return value.__qualname__
             if not hasattr(value, "fingerprint"):
                 raise TypeError(f"the {type(value).__name__} in {name}'s settings is not JSON")

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..support import Arrays
 
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
+_REMEMBERED = 2**17  # forms, which is more than the glosses have
 
 
 class _NoSynsetError(InputError, KeyError):
@@ -66,6 +67,7 @@ class WordNet:
         self._senses: dict[str, dict[str, str]] = {}
         self._keys: dict[str, tuple[str, ...]] = {}
         self._synsets: dict[str, Synset] = {}
+        self._readings = lru_cache(_REMEMBERED)(self._find_readings)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -199,9 +201,10 @@ class WordNet:
         """Every synset: nouns, verbs, adjectives, adverbs."""
         return self._store.synsets()
 
-    def outlines(self) -> Iterator[Outline]:
+    @cached_property
+    def outlines(self) -> list[Outline]:
         """The same without their names, pointers and interlingual ids, which is much quicker."""
-        return self._store.outlines()
+        return list(self._store.outlines())
 
     def words(self) -> list[str]:
         """Every word, as `lemma.p`."""
@@ -215,6 +218,9 @@ class WordNet:
 
     def readings(self, form: str, morphology: bool = True) -> list[str]:
         """The words that a form can be, the one with the highest summed tag count first."""
+        return list(self._readings(form, morphology))
+
+    def _find_readings(self, form: str, morphology: bool) -> tuple[str, ...]:
         spelt = spellings(lowercase(form, self.language))
         words = [
             f"{lemma}.{pos}"
@@ -223,7 +229,7 @@ class WordNet:
         ]
         if len(words) > 1:
             words.sort(key=lambda word: -sum(self.tag_counts(self.keys(word))))
-        return words
+        return tuple(words)
 
     def _lemmas(self, spelt: list[str], pos: str, morphology: bool) -> list[str]:
         """The lemmas that the first of some spellings to have any can be."""

@@ -24,7 +24,6 @@ from ...indexer.support import (
 from ...indexer.text.stopwords import language_stop_list
 from ...indexer.wordnet import WordNet
 from ...indexer.wordnet.synsets import LEXICOGRAPHER_FILES, RELATIONS, Outline, word_of
-from ..algebra.svd import truncated_svd
 from ..algebra.weighting import unit_rows, with_values
 from ..view import View
 from .contexts import plain_form
@@ -41,10 +40,9 @@ _GROUP = {word: group for group, words in _GROUPS.items() for word in words.spli
 _PEOPLE = "i me you he him she her we us they them who himself herself someone somebody"
 _SIDEWAYS = ("similar", "verb group", "antonym", "also see")
 _FILES = (*LEXICOGRAPHER_FILES, "")
-_DIMENSIONS = 200  # of the glosses' latent space
 _DEPTH = 20  # of WordNet's deepest noun
 
-_derived: dict[str, Arrays] = {}
+_derived: dict[tuple[str, str], Arrays] = {}  # what the process has, for all folds to share
 
 
 class FormAttributes(NamedTuple):
@@ -62,27 +60,33 @@ class FormAttributes(NamedTuple):
 
 
 def dictionary(view: View) -> Mapping[str, Any]:
-    """Return the arrays of a view's WordNet, which the process keeps for all folds to share."""
+    """Return the arrays of a view's WordNet."""
     return view.shared(_read)
 
 
 def _read(view: View) -> Mapping[str, Any]:
-    wordnet, checked = view.wordnet, False
-    assert wordnet, "only an inventory of WordNet's senses has a dictionary"
-
-    def derive() -> Arrays:
-        if checked:  # a view asks again only to verify what it read from disk
-            return _arrays(wordnet)
-        # The index keeps a copy, for wherever it is taken and for users whose folder does not last.
-        shared = _derived.get(wordnet.fingerprint)
-        return shared or once_per_user("dictionary", wordnet, partial(_arrays, wordnet))
-
-    found = view.cache.get("dictionary", wordnet, derive)
-    checked = True
+    found = of_wordnet(view, "dictionary", partial(_arrays, view))
     with view.guard():
         _check_bounds(found)
-    if view.has_corpus:  # a pack's is rounded, and lacks what fitting needs
-        _derived.setdefault(wordnet.fingerprint, found)
+    return found
+
+
+def of_wordnet(view: View, name: str, derive: "partial[Arrays]") -> Mapping[str, Any]:
+    """Return arrays that depend on a view's WordNet alone, and so are derived once for a user.
+
+    An index keeps a copy, for wherever it is taken, and for a user whose folder does not last.
+    """
+    wordnet, found = view.wordnet, None
+    assert wordnet, "only an inventory of WordNet's senses has a dictionary"
+
+    def fetch() -> Arrays:
+        if found is not None:  # a view asks again only to verify what it read from disk
+            return derive()
+        return _derived.get((name, wordnet.fingerprint)) or once_per_user(name, wordnet, derive)
+
+    found = view.cache.get(name, [wordnet, derive.func], fetch)
+    if view.has_corpus:  # a pack's are rounded, and lack what fitting needs
+        _derived.setdefault((name, wordnet.fingerprint), found)
     return found
 
 
@@ -112,11 +116,12 @@ def flattened(name: str, matrix: Any) -> dict[str, Array]:
     }
 
 
-def _arrays(wordnet: WordNet) -> Arrays:
+def _arrays(view: View) -> Arrays:
+    assert view.wordnet
     collecting = gc.isenabled()
     gc.disable()  # it would go again and again through millions of objects, none of them in a cycle
     try:
-        return _Derivation(wordnet).arrays()
+        return _Derivation(view.wordnet).arrays()
     finally:
         if collecting:
             gc.enable()
@@ -126,7 +131,7 @@ class _Derivation:
     """Makes the arrays. Its methods' defaults were tuned (docs/blend.md, "Settings")."""
 
     def __init__(self, wordnet: WordNet) -> None:
-        self.synsets = synsets = list(stoppable(wordnet.outlines()))
+        self.synsets = synsets = wordnet.outlines
         self.number = {key: i for i, synset in enumerate(synsets) for key in synset.keys}
         self.links = _links(synsets)
         hypernyms = self.links["hypernym"] + self.links["instance hypernym"]
@@ -190,7 +195,7 @@ class _Derivation:
         added_uses: int = 5,
         link_powers: tuple[float, float] = (-0.5, -0.25),
     ) -> dict[str, Array]:
-        """Weight each synset's own terms and its neighbours', and find their latent space.
+        """Weight each synset's own terms and its neighbours'.
 
         The weights are against 1 for the definition. A link counts by the numbers of links that
         the synset and its neighbour have, to the `link_powers`.
@@ -217,14 +222,9 @@ class _Derivation:
                 own + neighbour_weight * (receiving @ neighbours @ giving) @ own, dtype=np.float32
             )
         )
-        values, axes = truncated_svd(signatures, _DIMENSIONS)
-        directions = unit_rows(axes * np.sqrt(values, dtype=np.float32))
-        directions = unit_rows(directions - (uses / uses.sum()).astype(np.float32) @ directions)
-        vectors = unit_rows(signatures @ directions)
         return {
+            "uses": uses,
             "rarity": rarity,
-            "term vectors": directions.astype(np.float16),
-            "synset vectors": unit_rows(vectors - vectors.mean(0)).astype(np.float16),
             **flattened("signatures", unit_rows(with_values(signatures, np.sqrt(signatures.data)))),
             **flattened("traits", self._traits(own)),
         }

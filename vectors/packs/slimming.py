@@ -15,14 +15,19 @@ from ..view import View
 Entries = dict[str, dict[str, Any]]
 """Arrays by their names, under the name by which they were asked of the cache."""
 
-_ONLY_FOR_FITTING = ("blend*/fold *", "dictionary/traits.*", "dictionary/example*")
-_BY_SYNSET = ("dictionary/synset vectors", "blend*/class.synsets")
+_ONLY_FOR_FITTING = (
+    "blend*/fold *",
+    "dictionary/traits.*",
+    "dictionary/example*",
+    "dictionary/uses",
+)
+_BY_SYNSET = ("gloss-space/synset vectors", "blend*/class.synsets")
 
 # Each step is a share of the root mean square of the array's values that are not 0. It is wider
 # where a score sums many rows, whose errors then cancel. benchmarks/pack.py measures the outcome.
 _STEPS = {
-    "dictionary/term vectors": 0.45,
-    "dictionary/synset vectors": 0.25,
+    "gloss-space/term vectors": 0.45,
+    "gloss-space/synset vectors": 0.25,
     "dictionary/signatures.values": 0.1,
     "blend*/class.features": 0.5,
     "blend*/class.synsets": 0.15,
@@ -67,7 +72,7 @@ def _with_rivals(dictionary: Mapping[str, Any], view: View) -> Array:
         senses = {*wordnet.keys(word), *(labels[i] for i in inventory.senses_of(word))}
         keys |= senses if len(senses) > 1 else set()
     rows = find(dictionary["keys"], hashes(keys))
-    marks = np.zeros(len(dictionary["synset vectors"]), bool)
+    marks = np.zeros(len(dictionary["richness"]), bool)
     marks[dictionary["key synsets"][rows[rows >= 0]]] = True
     return marks
 

@@ -63,7 +63,7 @@ def test_a_wrong_description_of_an_array(packed, tag_with, tmp_path, description
         ("inventory", "start", lambda array: array + 5),
         ("dictionary", "signatures.columns", lambda array: array + 10**8),
         ("dictionary", "form terms", lambda array: array + 10**8),
-        ("dictionary", "term vectors", lambda array: array[:1]),
+        ("gloss-space", "term vectors", lambda array: array[:1]),
         ("stems", "share", lambda array: array - 1),
         ("names", "bearers", lambda _: ["strings"]),
     ],

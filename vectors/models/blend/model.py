@@ -1,12 +1,18 @@
 """The default model: a softmax over the weighted scores of several channels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
-from ....indexer.support import Array
+from ....indexer.support import Array, in_threads, stoppable
+from ...algebra.products import small_products
 from ...batch import Batch
 from ...features.contexts import Contexts
 from ...features.dictionary import dictionary
+from ...features.dictionary_rows import form_attributes
+from ...features.gloss_space import gloss_space
+from ...features.templates import stems
 from ...model import Model
 from ...view import View
 from .channels.channel import Channel, Examples, Fold, make_folds
@@ -88,6 +94,19 @@ class Blend(Model):
 
 
 def _training(view: View) -> tuple[Examples, list[Fold]]:
-    if view.wordnet:
-        dictionary(view)  # first, since a wordnet that has been read whole finds candidates sooner
-    return Examples(view, view.corpus), make_folds(view)
+    """Make what all channels learn from. Most of that is Python's work, which takes one core."""
+    if not view.wordnet:
+        return _examples(view)
+    dictionary(view)  # first, since a wordnet that has been read whole finds candidates sooner
+    jobs: list[Callable[[], Any]] = [partial(gloss_space, view), partial(_examples, view)]
+    with small_products():
+        return list(in_threads(jobs))[-1]
+
+
+def _examples(view: View) -> tuple[Examples, list[Fold]]:
+    examples, folds = Examples(view, view.corpus), make_folds(view)
+    for each in stoppable([examples, *(e for fold in folds for e in (fold.training, fold.test))]):
+        each.shared(stems)
+        if view.wordnet:
+            each.shared(form_attributes)
+    return examples, folds

@@ -1,7 +1,6 @@
 """Which names WordNet has, and how likely a name in new text is to be that one."""
 
 from collections import Counter, defaultdict
-from itertools import takewhile
 
 import numpy as np
 
@@ -56,7 +55,7 @@ class Names:
         spelt: defaultdict[str, list[str]] = defaultdict(list)
         given: Counter[str] = Counter()
         usual: set[str] = set()  # the corpus often has these as the name: `God`
-        for synset in takewhile(lambda synset: synset.pos == "n", self.wordnet.outlines()):
+        for synset in (synset for synset in self.wordnet.outlines if synset.pos == "n"):
             person = synset.lexicographer_file == "noun.person" and any(
                 relation == "instance hypernym" for relation, _ in synset.relations
             )

@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from sensedex.indexer import read_corpus
 from sensedex.vectors.features import dictionary_rows as lookup
 from sensedex.vectors.features.dictionary import dictionary, sparse
+from sensedex.vectors.features.gloss_space import gloss_space
 from sensedex.vectors.features.hashing import find
 from sensedex.vectors.models.blend.channels.channel import Examples, make_folds
 from sensedex.vectors.models.blend.channels.discourse import Discourse
@@ -150,14 +151,15 @@ def nearest_terms(contexts, target):
 
 def test_gloss_channels_compare_the_nearest_terms_with_each_synset(english):
     arrays, batch = dictionary(english.view), english.batch
+    space = gloss_space(english.view)
     latent, overlap = Gloss().score({}, english), Overlap().score({}, english)
     signatures, synsets = sparse(arrays, "signatures"), english.shared(lookup.synsets)
     for row in np.flatnonzero(batch.sizes[batch.target] > 1)[::7]:
         terms = nearest_terms(english, batch.target[row])
         shared = sum(weight * signatures[synsets[row], term] for term, weight in terms.items())
         assert overlap[row, 0] == pytest.approx(math.sqrt(shared / 8), abs=1e-4)
-        context = sum(w * arrays["term vectors"][term].astype(float) for term, w in terms.items())
-        dot = context @ arrays["synset vectors"][synsets[row]]
+        context = sum(w * space["term vectors"][term].astype(float) for term, w in terms.items())
+        dot = context @ space["synset vectors"][synsets[row]]
         assert latent[row, 0] == pytest.approx(dot / math.hypot(*context, 3), abs=1e-4)
     assert overlap[:, 0].any()
 

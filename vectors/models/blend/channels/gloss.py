@@ -9,6 +9,7 @@ from ....algebra.weighting import norms
 from ....features import dictionary_rows as lookup
 from ....features.contexts import Contexts, Features, falling
 from ....features.dictionary import dictionary
+from ....features.gloss_space import gloss_space
 from .channel import Channel, Learnt
 
 _BLOCK = 3_000  # candidates
@@ -26,7 +27,7 @@ class Gloss(Channel):
     norm_floor = 3  # added in quadrature to a context's norm, so that a few terms count less
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
-        arrays, synsets = dictionary(contexts.view), contexts.shared(lookup.synsets)
+        arrays, synsets = gloss_space(contexts.view), contexts.shared(lookup.synsets)
         scores = np.zeros((len(synsets), len(self.weights)))
         for rows, targets, target_rows in contexts.blocks(synsets >= 0, 8 * _BLOCK):
             senses, sense_rows = vectors_of(arrays["synset vectors"], synsets[rows])
