@@ -47,8 +47,14 @@ class Index(Snapshot):
                     f"{self.path} is read-only, and has saved labels that are not indexed yet; "
                     "copy it to a folder of your own"
                 )
-            with locked(self.path):
-                folder = caught_up(self.path, None).path
+            try:
+                with locked(self.path):
+                    folder = caught_up(self.path, None).path
+            except OSError as error:
+                raise SensedexError(
+                    f"the labels are saved in {self.path / LABELS}, but cannot be indexed "
+                    f"({error.strerror}); the next command that opens the index tries again"
+                ) from error
             vars(self).clear()
             super().__init__(folder, wordnet)
 

@@ -129,6 +129,43 @@ def test_a_full_disk_names_the_file_and_leaves_it_as_it_was(kind):
     assert outside_the_index() == before
 
 
+CHANGERS = {
+    "relabel": ["relabel", INDEX, "bank", "money", "--to", "firm"],
+    "induce": ["induce", INDEX, "bank", "--senses", "1", "--save"],
+    "metadata": ["index", "-o", INDEX, "--append", "--metadata", "meta.csv"],
+    "glossary": ["index", "glossary.csv", "-o", INDEX, "--append"],
+}
+MISHAPS = {
+    "kill": AT_RENAME.format(name="manifest.json", signal=int(signal.SIGKILL)),
+    "full disk": NO_ROOM,
+    # The store of labels fits in this, and the new generation does not.
+    "nearly full disk": NO_ROOM.replace("20, 20", "50_000, 50_000"),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.parametrize("kind", CHANGERS)
+def test_a_change_to_an_index_is_made_whole_or_not_at_all(cli, kind, mishap):
+    def contents():
+        corpus = Index(INDEX).corpus
+        return [*corpus.gold_label, *corpus.origins(), *corpus.text_metadata, *corpus.glossary]
+
+    Path("meta.csv").write_text(f"file,genre\n{NEW},news\n", "utf-8")
+    Path("glossary.csv").write_text("word,sense,gloss\nbank,tilt,to lean\n")
+    Path(NEW).write_text(TEXT + "And so on. " * 5000, "utf-8")
+    Index(INDEX).append(NEW)
+    before = contents()
+    status, _, err = finish(start(CHANGERS[kind], MISHAPS[mishap]))
+    assert status == (-signal.SIGKILL if mishap == "kill" else 1)
+    if kind in ("relabel", "induce") and mishap != "full disk":
+        assert mishap == "kill" or "the labels are saved" in err
+    else:
+        assert contents() == before
+        assert cli(*CHANGERS[kind]).status == 0
+    assert contents() != before
+    assert (len(list(Path(INDEX).glob("generation-*"))), list(Path().rglob("*.part"))) == (1, [])
+
+
 def test_a_kill_while_a_cache_is_written_changes_no_answer(cli):
     tag = ["tag", INDEX, NEW, "-m", "lsa", "--json"]
     shutil.copytree(INDEX, "./untouched")
