@@ -57,9 +57,10 @@ class CheckedFile:
         return np.ndarray(every, layout, self._data, strides=(1,))[places]
 
     def _check_spans(self, first: Array, end: Array) -> None:
-        if first.min(initial=0) < 0 or end.max(initial=0) > self.size or (end < first).any():
+        low, high = int(first.min(initial=self.size)), int(end.max(initial=0))
+        if low < 0 or high > self.size or (end < first).any():
             raise DamagedError(self._path)
-        if not self._checked.all():
+        if not self._checked[low // _PAGE : -(high // -_PAGE)].all():
             wanted = np.zeros_like(self._checked)
             wanted[spans(first // _PAGE, -(end // -_PAGE))[0]] = True
             for page in np.flatnonzero(wanted & ~self._checked).tolist():
