@@ -90,7 +90,8 @@ def decode_lines(
             if len(line) > MAX_LINE:
                 raise InputError(name, number, f"a line of over {MAX_LINE:,} characters; split it")
             if "\0" in line:
-                raise UnicodeError
+                advice = "remove it or, if the file is UTF-16, save it as UTF-8, or pass `encoding`"
+                raise InputError(name, number, f"a NUL character, which is not text; {advice}")
             line.encode()
             yield line.removeprefix("\ufeff") if number == 1 or newline is None else line
     except UnicodeError:

@@ -53,6 +53,10 @@ def read(path: PathName, source: Source, options: ReadOptions) -> Iterator[Corpu
         glosses.setdefault((word, kept), {})[gloss] = None
     if not glosses:
         raise InputError(path, None, "no row has both a word and a sense")
+    words = dict.fromkeys(word for word, _ in glosses)
+    if twice := [word for word in words if word.istitle() and word.lower() in words]:
+        pairs = listed(f"{word} and {word.lower()}" for word in twice)
+        log.warning(f"{path}: {pairs} are read as different words; if they are one, spell it so")
     entries = (Entry(*sense, "; ".join(filter(None, own))) for sense, own in glosses.items())
     yield replace(CorpusBuilder(source).flush(), glossary=tuple(entries))
 

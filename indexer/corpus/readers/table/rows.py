@@ -126,7 +126,10 @@ def read_rows(path: PathName, layout: Layout, encoding: str | None = None) -> li
         columns = {name: column for column, name in layout.renamed.items()}
         names = ",".join(f"{columns.get(name, name)}=NAME" for name in error.absent)
         _, line, problem = error.args
-        raise InputError(path, line, f"{problem}, or pass `columns` {names}") from None
+        advice = f", or pass `columns` {names}"
+        if {"sentence", "word"} <= set(error.absent):
+            advice += ", or pass `text_field` if a column has whole documents"
+        raise InputError(path, line, problem + advice) from None
     return rows
 
 

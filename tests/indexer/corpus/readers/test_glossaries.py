@@ -4,6 +4,7 @@ import pytest
 
 from sensedex.indexer import Index, SensedexError, read_corpus
 from sensedex.indexer.corpus import Entry
+from sensedex.indexer.support import InputError
 
 ENTRIES = (Entry("PC", "personal computer", "a desktop machine"), Entry("PC", "police café"))
 CLEAN = "word,sense,gloss\nPC,personal computer,a desktop machine\nPC,police café,\n"
@@ -47,3 +48,19 @@ def test_appending_a_glossary_adds_its_senses_and_corrects_glosses(tmp_path):
         "police café": "",
         "postcard": "",
     }
+
+
+def test_a_word_with_and_without_a_capital_gets_a_notice(tmp_path, caplog):
+    (path := tmp_path / "g.csv").write_text("word,sense\nBank,river\nbank,money\nMS,a\nms,b\n")
+    assert len(read_corpus(path).glossary) == 4
+    assert ": Bank and bank are read as different words" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("word,sense\nba\0nk,river\n", ":2: a NUL character"), ("id,body\n1,A bank.\n", "text_field")],
+)
+def test_a_table_that_is_refused_is_told_the_cause(tmp_path, text, advice):
+    (path := tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match=advice):
+        read_corpus(path, raw=True)
