@@ -158,13 +158,14 @@ def open_inputs(
     paths: Sequence[PathName], how: InputOptions, inventory: Inventory
 ) -> Iterator[list[Input]]:
     """Find the files that these paths name. An empty list, or `-`, stands for standard input."""
-    with TemporaryDirectory() as folder:
-        named = [path for path in paths if str(path) != "-"]
-        files = corpus_files(named, how.corpus_options, partial(_own_format, how=how))
-        inputs = [Input(str(f), Path(f), _format(f, how, inventory), how) for f in files]
-        if len(named) < len(paths) or not paths:
-            inputs.append(_standard_input(Path(folder, "input"), how, inventory))
+    named = [path for path in paths if str(path) != "-"]
+    files = corpus_files(named, how.corpus_options, partial(_own_format, how=how))
+    inputs = [Input(str(f), Path(f), _format(f, how, inventory), how) for f in files]
+    if paths and len(named) == len(paths):
         yield inputs
+    else:
+        with TemporaryDirectory() as folder:
+            yield [*inputs, _standard_input(Path(folder, "input"), how, inventory)]
 
 
 def _standard_input(copy: Path, how: InputOptions, inventory: Inventory) -> Input:
