@@ -29,7 +29,7 @@ from .passages import Excerpt, excerpt
 from .selection import Selection, names_of
 from .splitter import Passage, Splitter, gather
 
-BATCH = 30_000
+BATCH = 60_000
 """Tokens that a model is given at once."""
 
 
