@@ -156,6 +156,8 @@ def test_a_change_to_an_index_is_made_whole_or_not_at_all(cli, kind, mishap):
     Index(INDEX).append(NEW)
     before = contents()
     status, _, err = finish(start(CHANGERS[kind], MISHAPS[mishap]))
+    if kind == "induce" and not status:  # it leaves the new generation to the next command
+        status, _, err = finish(start(["info", INDEX], MISHAPS[mishap]))
     assert status == (-signal.SIGKILL if mishap == "kill" else 1)
     if kind in ("relabel", "induce") and mishap != "full disk":
         assert mishap == "kill" or "the labels are saved" in err
