@@ -43,7 +43,8 @@ class PackedStrings(Sequence[str]):
     def __getitem__(self, i: Any) -> Any:
         if isinstance(i, slice):
             return [self[j] for j in range(len(self))[i]]
-        return self.at([range(len(self))[i]])[0]
+        i = range(len(self))[i]
+        return self.data[self.start[i] : self.start[i + 1] - 1].tobytes().decode()
 
     def at(self, places: Iterable[int]) -> list[str]:
         """Decode the strings in these places, which count from 0."""
