@@ -66,5 +66,10 @@ from .suggestions import (
     listed as listed,
     near_spellings as near_spellings,
 )
-from .threads import Memo as Memo, in_threads as in_threads, stoppable as stoppable
+from .threads import (
+    Memo as Memo,
+    in_background as in_background,
+    in_threads as in_threads,
+    stoppable as stoppable,
+)
 from .version import VERSION as VERSION

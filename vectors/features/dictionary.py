@@ -14,6 +14,7 @@ from ...indexer.support import (
     Array,
     Arrays,
     Column,
+    Memo,
     Numbering,
     offsets,
     once_per_user,
@@ -42,7 +43,7 @@ _SIDEWAYS = ("similar", "verb group", "antonym", "also see")
 _FILES = (*LEXICOGRAPHER_FILES, "")
 _DEPTH = 20  # of WordNet's deepest noun
 
-_derived: dict[tuple[str, str], Arrays] = {}  # what the process has, for all folds to share
+_derived = Memo()  # what the process has, for all folds to share
 
 
 class FormAttributes(NamedTuple):
@@ -82,11 +83,11 @@ def of_wordnet(view: View, name: str, derive: "partial[Arrays]") -> Mapping[str,
     def fetch() -> Arrays:
         if found is not None:  # a view asks again only to verify what it read from disk
             return derive()
-        return _derived.get((name, wordnet.fingerprint)) or once_per_user(name, wordnet, derive)
+        return _derived.get((name, wordnet.fingerprint), once_per_user, name, wordnet, derive)
 
     found = view.cache.get(name, [wordnet, derive.func], fetch)
     if view.has_corpus:  # a pack's are rounded, and lack what fitting needs
-        _derived.setdefault((name, wordnet.fingerprint), found)
+        _derived.get((name, wordnet.fingerprint), lambda: found)
     return found
 
 

@@ -9,6 +9,7 @@ from packed import OWN, TEXTS, build
 
 import sensedex
 from sensedex import SensedexError
+from sensedex.indexer.support import Memo
 from sensedex.vectors.packs import slimming
 from sensedex.vectors.packs.file import PackFile
 
@@ -78,7 +79,7 @@ def test_rounded_tables_move_probabilities_only_a_little(packed, tmp_path, monke
 
 def test_using_a_pack_spoils_no_later_fit_with_the_same_wordnet(packed, tmp_path, monkeypatch):
     _, pack = packed("english")
-    monkeypatch.setattr("sensedex.vectors.features.dictionary._derived", {})
+    monkeypatch.setattr("sensedex.vectors.features.dictionary._derived", Memo())
     expected = sensedex.load(pack).tag(TEXTS["english"])
     assert sensedex.load(build("english", tmp_path)).tag(TEXTS["english"]) == expected
 

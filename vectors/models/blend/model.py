@@ -1,21 +1,14 @@
 """The default model: a softmax over the weighted scores of several channels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any
+from functools import cache
 
-from ....indexer.support import Array, in_threads, stoppable
-from ...algebra.products import small_products
+from ....indexer.support import Array
 from ...batch import Batch
 from ...features.contexts import Contexts
-from ...features.dictionary import dictionary
-from ...features.dictionary_rows import form_attributes
-from ...features.gloss_space import gloss_space
-from ...features.templates import stems
 from ...model import Model
 from ...view import View
-from .channels.channel import Channel, Examples, Fold, make_folds
+from .channels.channel import Channel, Examples, make_folds
 from .channels.classes import Classes
 from .channels.discourse import Discourse, TermDiscourse
 from .channels.gloss import Gloss, Overlap
@@ -44,7 +37,7 @@ class Blend(Model):
     def fit(self, view: View) -> None:
         super().fit(view)
         # Nothing of this is made if all the stages are in the cache.
-        training = cache(lambda: _training(view))
+        training = cache(lambda: (Examples(view, view.corpus), make_folds(view)))
         first, *later = self.stages(view)
         self._last = Stage(view, training, first)
         for channels in later:
@@ -91,22 +84,3 @@ class Blend(Model):
 
     def probabilities(self, batch: Batch, scores: Array) -> Array:
         return batch.softmax(scores)
-
-
-def _training(view: View) -> tuple[Examples, list[Fold]]:
-    """Make what all channels learn from. Most of that is Python's work, which takes one core."""
-    if not view.wordnet:
-        return _examples(view)
-    dictionary(view)  # first, since a wordnet that has been read whole finds candidates sooner
-    jobs: list[Callable[[], Any]] = [partial(gloss_space, view), partial(_examples, view)]
-    with small_products():
-        return list(in_threads(jobs))[-1]
-
-
-def _examples(view: View) -> tuple[Examples, list[Fold]]:
-    examples, folds = Examples(view, view.corpus), make_folds(view)
-    for each in stoppable([examples, *(e for fold in folds for e in (fold.training, fold.test))]):
-        each.shared(stems)
-        if view.wordnet:
-            each.shared(form_attributes)
-    return examples, folds

@@ -1,15 +1,15 @@
 """A stage of `blend`: channels that are learnt, weighted and cached together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ....indexer.support import Array, Arrays, in_threads, progress
+from ....indexer.support import Array, Arrays, in_background, in_threads, progress
 from ...algebra.products import small_products
 from ...features.contexts import Contexts
+from ...features.dictionary import dictionary
 from ...view import View
 from .channels.channel import Channel, Examples, Fold, Learnt
 from .mixing import fit_weights, gated
@@ -38,12 +38,20 @@ class Stage:
         self.channels, self.before, self.before_weight = channels, before, before_weight
         self.fingerprint: list[Any] = [view.wordnet, channels, before, before_weight]
         name = "-".join(["blend", *(channel.name for channel in channels)])
-        self.arrays = view.cache.get(name, self, lambda: self._learn(*training()))
+        self.arrays = view.cache.get(name, self, lambda: self._derive(view, training))
         self._learnt = [self._own_arrays(channel) for channel in channels]
 
     def _own_arrays(self, channel: Channel) -> Learnt:
         prefix = f"{channel.name}."
         return {k[len(prefix) :]: v for k, v in self.arrays.items() if k.startswith(prefix)}
+
+    def _derive(self, view: View, training: Callable[[], tuple[Examples, list[Fold]]]) -> Arrays:
+        if self.before:
+            return self._learn(*training())
+        if view.wordnet:
+            dictionary(view)  # first, since a wordnet that is read whole finds candidates sooner
+        with small_products(), in_background(lambda: [c.prepare(view) for c in self.channels]):
+            return self._learn(*training())
 
     def _learn(self, examples: Examples, folds: list[Fold]) -> Arrays:
         arrays, columns = {}, []
@@ -56,17 +64,14 @@ class Stage:
         if any(channel.counts_words for channel in self.channels):
             arrays["stems"] = few_examples_stems(examples)
             trusts = [trust(few_examples_stems(fold.training), fold.test) for fold in folds]
-        # The last channels take longest, so they start first.
         jobs: list[Callable[[], Any]] = []
-        for channel in reversed(self.channels):
-            jobs += partial(channel.cross_validate, folds), partial(channel.learn, examples)
+        for channel in self.channels:
+            jobs += partial(channel.learn, examples), partial(channel.cross_validate, folds)
         running = self._run(
             jobs, len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
         )
-        with nullcontext() if self.before else small_products():
-            results = list(progress(running, "Fitting blend", len(jobs)))
-        for channel in self.channels:
-            learnt, own = results.pop(), results.pop()
+        results = list(progress(running, "Fitting blend", len(jobs)))
+        for channel, learnt, own in zip(self.channels, results[::2], results[1::2], strict=True):
             if channel.counts_words:
                 own = [each * factor[:, None] for each, factor in zip(own, trusts, strict=False)]
             columns.append(own)

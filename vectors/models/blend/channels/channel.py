@@ -76,6 +76,9 @@ class Channel(ABC):
             {k: v for k, v in attributes.items() if k[0] != "_" and not hasattr(v, "__get__")},
         ]
 
+    def prepare(self, view: View) -> None:  # noqa: B027
+        """Start on what needs no examples, for `View.shared` to keep, while they are made."""
+
     def learn(self, examples: Examples) -> Arrays:
         """Return the arrays that `score` will need."""
         return {}

@@ -1,6 +1,6 @@
 """What contexts the senses of a class are found in, which speaks for senses without examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,8 @@ class Classes(Channel):
     # Tuned on the development data (docs/blend.md, "Settings").
     weights = (0.4,)
     dimensions = 96
-    epochs, batch_size = 2, 256
-    learning_rate, initial_sum = 0.03, 0.01  # AdaGrad's, for a row's mean squared gradient
+    batch_size = 256
+    learning_rate, initial_sum = 0.03, 2e-5  # AdaGrad's, for a row's mean squared gradient
     initial_spread = 0.02  # of the traits' vectors
 
     def __init__(self) -> None:
@@ -113,16 +113,18 @@ class Classes(Channel):
         random: np.random.Generator,
         frequent: int = 30,
         subsampling_power: float = 0.25,
-    ) -> Iterator[Array]:
-        """Yield batches of one part of speech, thinning synsets of over `frequent` examples."""
+    ) -> list[Array]:
+        """Deal batches of one part of speech, thinning synsets of over `frequent` examples.
+
+        One pass does as well on held-out texts as two.
+        """
         kept = (frequent / np.bincount(synsets)[synsets]) ** subsampling_power
-        for _ in range(self.epochs):
-            order = random.permutation(np.flatnonzero(random.random(len(synsets)) < kept))
-            batches = []
-            for pos in np.unique(parts_of_speech[order]):
-                same = order[parts_of_speech[order] == pos]
-                batches += np.array_split(same, max(1, len(same) // self.batch_size))
-            yield from (batches[i] for i in random.permutation(len(batches)))
+        order = random.permutation(np.flatnonzero(random.random(len(synsets)) < kept))
+        batches = []
+        for pos in np.unique(parts_of_speech[order]):
+            same = order[parts_of_speech[order] == pos]
+            batches += np.array_split(same, max(1, len(same) // self.batch_size))
+        return [batches[i] for i in random.permutation(len(batches))]
 
 
 def _features(

@@ -10,6 +10,7 @@ from ....features import dictionary_rows as lookup
 from ....features.contexts import Contexts, Features, falling
 from ....features.dictionary import dictionary
 from ....features.gloss_space import gloss_space
+from ....view import View
 from .channel import Channel, Learnt
 
 _BLOCK = 3_000  # candidates
@@ -25,6 +26,9 @@ class Gloss(Channel):
     # Tuned on the development data (docs/blend.md, "Settings").
     weights = (2.0, 2.5)
     norm_floor = 3  # added in quadrature to a context's norm, so that a few terms count less
+
+    def prepare(self, view: View) -> None:
+        gloss_space(view)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         arrays, synsets = gloss_space(contexts.view), contexts.shared(lookup.synsets)
