@@ -15,35 +15,31 @@ from .readers.conllu import ESCAPES
 _UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
 _NUMBERED = re.compile(r".+-([0-9]+)")
 _ESCAPING = str.maketrans(ESCAPES)
-_SPACE = re.compile(r"\s")
+_GAPS = ("", " ", "\n", "\n\n")
 _BATCH = 4096  # tokens, whose pieces then stay in the processor's cache
 
 
 def inline_lines(corpus: Corpus) -> Iterator[str]:
-    """A sentence a line, with a blank line between texts if any are known.
+    """Yield runs of lines: a sentence a line, with a blank line between texts if any are known.
 
     A target is followed by its first sense's number or, if that has none, by its whole label.
     """
     forms = list(corpus.form.values)
-    if _SPACE.search("".join(forms)):
+    if (joined := "".join(forms)).split(maxsplit=1) != [joined]:
         forms = ["_".join(form.split()) for form in forms]
     tags = ["", *map(_inline_tag, corpus.gold_label.values)]
-    # Each token is two pieces: its form, and its ending, which is its tag and any space after it.
-    pieces = np.array([*forms, *(tag + space for tag in tags for space in ("", " "))], object)
-    ending = corpus.space.apply(bool) + len(forms)
-    labelled = corpus.labelled
-    label = corpus.gold_label.ids[corpus.gold_start[:-1][labelled]]
-    ending[corpus.target_token[labelled]] = 2 * (label + 1) + ending[corpus.target_token[labelled]]
-    breaks = set(corpus.passage_start[1:].tolist() if corpus.text_known.any() else ())
-    for some in batches(corpus.sentence_start, _BATCH):
-        start = corpus.sentence_start[some.start : some.stop + 1]
-        tokens = slice(start[0], start[-1])
-        listed = pieces[np.column_stack([corpus.form.ids[tokens], ending[tokens]]).ravel()].tolist()
-        bounds = pairwise((2 * (start - start[0])).tolist())
-        for sentence, (first, end) in enumerate(bounds, some.start):
-            if sentence in breaks:
-                yield "\n"
-            yield "".join(listed[first:end]).rstrip() + "\n"
+    # Each token is two pieces: its form, and its ending, which is any tag and then a gap.
+    pieces = np.array([*forms, *(tag + gap for tag in tags for gap in _GAPS)], object)
+    ending, start = corpus.space.apply(bool), corpus.sentence_start
+    ending[start[1:] - 1] = _GAPS.index("\n")
+    if corpus.text_known.any():
+        ending[start[corpus.passage_start[1:-1]] - 1] = _GAPS.index("\n\n")
+    label = corpus.gold_label.ids[corpus.gold_start[:-1][corpus.labelled]]
+    ending[corpus.target_token[corpus.labelled]] += len(_GAPS) * (label + 1)
+    for some in batches(start, _BATCH):
+        tokens = slice(start[some.start], start[some.stop])
+        pairs = np.column_stack([corpus.form.ids[tokens], ending[tokens] + len(forms)])
+        yield "".join(pieces.take(pairs.ravel()).tolist())
 
 
 def conllu_lines(corpus: Corpus) -> Iterator[str]:

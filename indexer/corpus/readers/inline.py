@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from operator import methodcaller
 from typing import TYPE_CHECKING
 from unicodedata import category, is_normalized
 
@@ -88,15 +87,14 @@ def read_inline(
 ) -> Iterator[Corpus]:
     """Read tagged lines. Blank lines end texts, and a text is named after its first line."""
     text, tags = 0, _Tags(source, options or ReadOptions())
-    numbered, ended = enumerate(lines, 1), False
+    numbered, ended = enumerate(map(str.split, lines), 1), False
     rows: list[int] = []
 
     def sentences() -> Iterator[list[str]]:
         """Yield a chunk's, one at a time: their strings are numbered sooner while still fresh."""
         nonlocal text, ended
         size = 0
-        for number, line in numbered:
-            row = line.split()
+        for number, row in numbered:
             text = (text or number) if row else 0
             if row:
                 rows.extend((number, text, size))
@@ -176,8 +174,9 @@ def _chunk(
     spaced = np.zeros(len(tokens), np.int32)
     spaced[string_start[1:] - 1] = 1
     spellings, uses = numbering.values(), np.bincount(tokens)
-    hyphenated = _in_order(tokens[_marks(spellings, methodcaller("count", "-"))[tokens]])
-    bare = tags.forms({spellings[id]: int(uses[id]) for id in hyphenated.tolist()}, known)
+    unusual = _in_order(tokens[~_marks(spellings, str.isalnum)[tokens]])
+    counts = {spellings[id]: int(uses[id]) for id in unusual.tolist() if "-" in spellings[id]}
+    bare = tags.forms(counts, known)
     form_of = np.arange(len(spellings), dtype=np.int32)
     form_of[numbering(bare)] = numbering(bare.values())
     forms = _column(form_of[tokens], numbering.values())
@@ -224,12 +223,16 @@ def _tokens(
     """Cut numbered strings into tokens. Also give each string's first, and the known tags."""
     spellings = numbering.values()
     known = _known_tags(spellings, resolver)
-    plain = _marks(spellings, str.isalnum) & _marks(spellings, partial(is_normalized, "NFC"))
+    plain = _marks(spellings, str.isalnum)
+    if not is_normalized("NFC", " ".join(spellings)):
+        plain[:] = False
     split = [_split_known(compose(spellings[id]), known) for id in np.flatnonzero(~plain).tolist()]
     sizes = plain.astype(np.int64)
     sizes[~plain] = list(map(len, split))
     pieces = owners(offsets(sizes))
     pieces[~plain[pieces]] = numbering(chain.from_iterable(split))
+    if len(pieces) == len(spellings):  # the text was cut into tokens already
+        return pieces[strings], np.arange(len(strings) + 1), known
     chosen, string_start = pick(offsets(sizes), strings)
     return pieces[chosen], string_start, known
 
