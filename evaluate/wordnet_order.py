@@ -28,4 +28,4 @@ def without_tags(batch: Batch, wordnet: WordNet, test: Corpus) -> Batch:
     rank[np.lexsort((spelling, -counts, batch.target))] = places
     rows = np.lexsort((rank, -batch.count, batch.target))
     label, sense, count = batch.label.take(rows), batch.sense[rows], batch.count[rows]
-    return replace(batch, label=label, sense=sense, count=count, rank=rank[rows])
+    return replace(batch, label=label, sense=sense, count=count, rank=rank[rows], is_semcor=True)

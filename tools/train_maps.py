@@ -18,7 +18,6 @@ import numpy as np
 import torch
 
 from sensedex import WordNet, read_corpus
-from sensedex.indexer.corpus.overlap import fingerprints
 from sensedex.indexer.support import owners, pick
 from sensedex.vectors.algebra.products import dense_dots
 from sensedex.vectors.models.blend.channels.channel import Examples
@@ -84,8 +83,6 @@ def main() -> None:
         print(f"{path}: {path.stat().st_size:,} bytes", flush=True)
 
     view = MemoryView(read_corpus(options.semcor), wordnet=WordNet(options.wordnet))
-    prints = fingerprints(view.corpus)[ready.labelled_sentences(view.corpus)]
-    save(ready.SENTENCES, {"fingerprints": np.unique(prints[prints > 0])})
 
     examples = Examples(view, view.corpus)
     labelled, model = Labelled.with_wordnets_examples(examples), ENGLISH["base"].contexts

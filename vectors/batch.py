@@ -42,6 +42,8 @@ class Batch:
     """The sense's occurrences in training."""
     rank: Array
     """The place in WordNet's order, or else by frequency, from 0."""
+    is_semcor: bool = False
+    """Whether it is a test on SemCor, whose answers anything that was learnt there would know."""
 
     def __len__(self) -> int:
         return len(self.sense)

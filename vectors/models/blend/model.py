@@ -13,6 +13,7 @@ from .channels.classes import Classes
 from .channels.discourse import Discourse, TermDiscourse
 from .channels.gloss import Gloss, Overlap
 from .channels.latent import Latent
+from .channels.pretrained import Pretrained
 from .channels.prior import Prior, WordNetPrior
 from .channels.senses import Collocations, Topic
 from .stage import Stage
@@ -52,6 +53,9 @@ class Blend(Model):
             self._last = Stage(view, training, [self._glossary(view)], self._last)
         if view.has_glossary:
             self._last = Stage(view, training, [TermDiscourse()], self._last)
+        if not self.encoder and Pretrained.suits(view):  # an encoder's maps take its place
+            network = Pretrained(view)
+            self._last = Stage(view, training, [network], self._last, network.rest_weight)
 
     def _glossary(self, view: View) -> Channel:
         from .channels.glossary import Glossary
@@ -68,7 +72,7 @@ class Blend(Model):
 
     def brings(self, view: View, parted: bool = False) -> dict[str, str]:
         if not self.encoder:
-            return {}
+            return {"network": "semcor"} if Pretrained.suits(view, parted) else {}
         from .encoder.channel import uses_ready_maps
 
         return {"maps": "semcor"} if uses_ready_maps(self.encoder, view, parted) else {}

@@ -15,6 +15,7 @@ from ..crf import neighbours
 from .forms import Forms, FormTable
 from .lexicon import EnglishLexicon
 from .multiwords import Multiwords
+from .readings import Readings
 from .ready import ready_weights
 from .senseless import in_preposition, not_prose
 from .tagger import EnglishTagger
@@ -43,6 +44,7 @@ _SHORTEST_NAME = 3  # letters, in lower case: `la` and `id` are not states
 _BOUND = ("up", "out", "off")
 _CONVEYING = ("bring.v", "carry.v", "drive.v", "fly.v", "follow.v", "send.v", "take.v", "walk.v")
 _DIRECTIONS = ("home", "back", "upstairs", "downstairs", "inside", "outside")
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _CLASS_TAGS = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB", "": ""}
 _AS_TAG = {"AUX": "VB", "NOT": "RB", "HER": "PRP", "X": ""}  # the states that are not Penn tags
 
@@ -53,6 +55,7 @@ class EnglishFinder:
     def __init__(self, lexicon: EnglishLexicon) -> None:
         self.lexicon, self.table = lexicon, FormTable(lexicon)
         self.tagger = EnglishTagger(ready_weights())
+        self.readings = Readings(self.table)
         self.multiwords = Multiwords(self.table, ready_weights()["multiwords"])
 
     def choose(self, corpus: Corpus, apart: Array) -> Choices:
@@ -78,18 +81,21 @@ class EnglishFinder:
         only_name, chance = forms.name[ids] == 2, forms.name_chance[ids]
         # A part of a longer name is not itself, unless it is an acronym: `UN Secretary General`.
         acronym = only_name & corpus.form.apply(str.isupper, bool)
-        chance = chance * ~(named[around["-1"]] | (named[around["1"]] & ~acronym))
+        in_longer = named[around["-1"]] | (named[around["1"]] & ~acronym)
+        # A day only stands beside a name: `met Zorn Tuesday`.
+        chance = chance * ~(in_longer & ~corpus.form.apply(_WEEKDAYS.__contains__, bool))
         chance *= capital | (only_name & (corpus.form.apply(len) >= _SHORTEST_NAME))
         as_name = (labels[:, NAME] + only_name * labels[:, NOUN]) * chance
-        odds = labels[:, : len(OPEN)] * forms.shares[ids]
-        odds[only_name, NOUN] = 0
+        classes = labels[:, : len(OPEN)].copy()
+        classes[only_name, NOUN] = 0
+        odds = classes * forms.shares[ids]
         # What is mainly an adjective keeps its meaning in a name: `Danish Army`, `Central Bank`.
         mainly = forms.counts[:, ADJECTIVE] > _MAINLY * forms.counts.sum(axis=1)
         proper = (only_name | mainly[ids]) & (forms.words[ids, ADJECTIVE] != "")
         proper &= named[around["1"]] & (forms.bearers[ids] == 0)
         odds[proper, ADJECTIVE] += labels[proper, NAME] * _PROPER_ADJECTIVE
         # So may a common noun that is the whole of a name: `the Government`, `the Plan`.
-        the = np.append(corpus.form.map(str.lower).apply("the".__eq__, bool), False)
+        the = np.append(corpus.form.map(str.lower).apply(("the", "this").__contains__, bool), False)
         common = (forms.name < 2) & (forms.states[:, NOUN] == STATES.index("NN"))
         lone = (
             (common & (forms.words[:, NOUN] != ""))[ids] & the[around["-1"]] & ~named[around["1"]]
@@ -100,14 +106,18 @@ class EnglishFinder:
         odds[is_name, NOUN] = as_name[is_name]
         best = odds.argmax(axis=1)
         probabilities, is_name = odds[token, best], is_name & (best == NOUN)
-        wanted = (probabilities >= _LEAST) & (labels[:, OTHER] < _FUNCTION_WORD)
+        words, wanted = forms.words[ids, best], labels[:, OTHER] < _FUNCTION_WORD
+        ordinary = wanted & ~is_name & ~named[:-1]
+        doubted, *chosen = self.readings.choose(corpus, forms, classes * ordinary[:, None])
+        words[doubted], best[doubted], probabilities[doubted] = chosen
+        wanted &= probabilities >= _LEAST
         wanted &= is_name | proper | lone | ~named[:-1]
         # In a phrasal verb that WordNet lacks, the particle is not the adverb.
         after_verb = np.append(labels[:, VERB] > 0.5, False)[around["-1"]]
         wanted &= ~(after_verb & (best == ADVERB) & corpus.form.apply(_BOUND.__contains__, bool))
         label = np.where(wanted, np.where(is_name, NAME, best), labels.argmax(axis=1))
         tags = np.array([_AS_TAG.get(state, state) for state in STATES], object)
-        words = np.where(wanted, forms.words[ids, best], "")
+        words[~wanted] = ""
         return Choices(words, probabilities, corpus.pos), tags[forms.states[ids, label]]
 
     def _follow_lemmas(self, corpus: Corpus, choices: Choices) -> None:

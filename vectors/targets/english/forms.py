@@ -67,9 +67,9 @@ class FormTable:
         words, *others = zip(*map(self._row, forms.values), strict=True)
         return Forms(np.array(words, object), *map(np.array, others))
 
-    def _analyses(self, form: str, plain: str) -> Sequence[Analysis]:
+    def analyses(self, form: str) -> Sequence[Analysis]:
         """List a form's words, without a name if it is in lower case and also a noun: `gates`."""
-        analyses = self.lexicon.analyses(plain)
+        analyses = self.lexicon.analyses(plain_form(form))
         common = [each for each in analyses if not self.names.only(each.word)]
         is_noun = any(word_part_of_speech(word) == "n" for word, _ in common)
         return common if is_noun and form.islower() else analyses
@@ -80,8 +80,8 @@ class FormTable:
         function_word = letter or (plain in FUNCTION_WORDS and form != "US")
         function_word |= not has_letter_or_digit(form)
         words, shares, totals = [""] * 4, [0.0] * 4, [0.0] * 4
-        for word, share in () if function_word else self._analyses(form, plain):
-            column = OPEN.index(word_part_of_speech(word) or "n")
+        for word, share in () if function_word else self.analyses(form):
+            column = open_class_of(word)
             totals[column] += share
             if not words[column]:
                 words[column], shares[column] = word, share
@@ -111,6 +111,11 @@ class FormTable:
             self.names.chance(words[NOUN], form),
             self.names.given.get(plain, 0),
         )
+
+
+def open_class_of(word: str) -> int:
+    """Give a word's label. One of the user's own, with no part of speech, counts as a noun."""
+    return OPEN.index(word_part_of_speech(word) or "n")
 
 
 def _verb_state(form: str, word: str) -> str:

@@ -1,13 +1,14 @@
 """The words of an English wordnet that a form can be."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ....indexer.text.normalise import fold, strip_accents
 from ....indexer.text.words import bare_word
 from ..wordnet_lexicon import WordNetLexicon
 
-_CLIPPED = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have"}
+_IN_WORDNET = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "per cent": "percent"}
+"""How WordNet spells some forms that it lacks."""
 
 # WordNet's rules leave these to its lists of exceptions, which have gaps.
 _SPELLING_CHANGES = [
@@ -37,7 +38,7 @@ class EnglishLexicon(WordNetLexicon):
     JOINTS = re.compile(r"(?<=\w)[-‐‑](?=\w)")
 
     def readings(self, form: str) -> list[str]:
-        form = _CLIPPED.get(form := fold(form), form).replace(" 's", "'s")
+        form = _IN_WORDNET.get(form := fold(form), form).replace(" 's", "'s")
         words = self.wordnet.readings(form)
         if not words and not form.isascii():
             words = self.wordnet.readings(form := strip_accents(form))
@@ -52,6 +53,9 @@ class EnglishLexicon(WordNetLexicon):
             if ending.search(form) and not any(word[-1] == pos for word in known):
                 lemmas = self.wordnet.base_forms(ending.sub(base, form), pos, morphology=False)
                 yield from (f"{lemma}.{pos}" for lemma in lemmas)
+
+    def _entries(self) -> Iterable[str]:
+        return {*super()._entries(), *(form for form in _IN_WORDNET if " " in form)}
 
     def _base(self, form: str) -> str:
         form = strip_accents(fold(form))

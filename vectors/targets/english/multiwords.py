@@ -32,6 +32,7 @@ _SPLIT = 0.8
 _OBJECT = {"PRP", "PRP$", "DT", "NN", "NNS", "NNP", "JJ", "CD", "POS"}
 _LONGEST_OBJECT = 4
 _AFTER_PARTICLE = {".", ",", "IN", "TO", "CC", "RB", "WRB"}  # anything else may be its own object
+_DIRECTED = {"out": ("of", "on", "onto", "in", "into"), "down": ("into", "onto"), "up": ("onto",)}
 
 
 class Run(NamedTuple):
@@ -72,6 +73,9 @@ class Multiwords:
                 continue
             lemma = forms.words[form.ids[verb], VERB].removesuffix(".v")
             word = f"{lemma}_{form[particle]}.v"
+            # In `put them out on the street`, the particle and the preposition make one direction.
+            if after == "IN" and form[particle + 1] in _DIRECTED.get(form[particle], ()):
+                continue
             if after in _AFTER_PARTICLE and lemma != "be" and self.lexicon.wordnet.keys(word):
                 yield verb, particle, word, _SPLIT * labels[verb, VERB]
 

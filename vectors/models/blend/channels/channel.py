@@ -96,6 +96,17 @@ class Channel(ABC):
         return [self.score(self.learn(fold.training), fold.test) for fold in folds]
 
 
+class WithFixedWeights(Channel):
+    """A channel that brings what it learnt elsewhere."""
+
+    def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
+        """Keep the default weights, which were chosen on text that the channel had not seen.
+
+        The folds may be text that it has seen, and SemCor's own overrate the other channels.
+        """
+        return []
+
+
 def make_folds(
     view: View, parts: int = 6, enough_targets: int = 5_000, most_targets: int = 60_000
 ) -> list[Fold]:

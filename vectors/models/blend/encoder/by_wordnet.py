@@ -1,7 +1,5 @@
 """The encoder's channels where a wordnet is the inventory."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,7 +8,8 @@ from ....algebra.products import dense_dots
 from ....algebra.training import ragged_softmax
 from ....features.contexts import Contexts
 from ....features.hashing import find
-from ..channels.channel import Channel, Examples, Fold, Learnt
+from ....features.pretrained.semcor import in_semcor
+from ..channels.channel import Examples, Learnt, WithFixedWeights
 from . import lexicon, ready
 from .encoder import Encoder
 from .head import SCALE, train
@@ -22,16 +21,7 @@ _PENALTY = 0.05
 """The L2 penalty on what a corpus's labels add to a sense's vector."""
 
 
-class _WithFixedWeights(Channel):
-    def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
-        """Keep the default weights, which were chosen on text that the maps had not seen.
-
-        The folds may be text that they have seen, and SemCor's own overrate the other channels.
-        """
-        return []
-
-
-class ReadyMaps(_WithFixedWeights):
+class ReadyMaps(WithFixedWeights):
     """The cosine of a context with a sense, in the space of the maps that come with the package.
 
     A corpus's labels, other than SemCor's, move their senses in that space.
@@ -46,7 +36,7 @@ class ReadyMaps(_WithFixedWeights):
 
     def learn(self, examples: Examples) -> Arrays:
         batch, targets = examples.batch, examples.answerable
-        targets = targets[~ready.in_semcor(batch.corpus)[batch.corpus.target_sentence[targets]]]
+        targets = targets[~in_semcor(batch.corpus)[batch.corpus.target_sentence[targets]]]
         if not len(targets):
             return {}
         own, (rows, start) = Labelled.of(examples, targets), pick(batch.start, targets)
@@ -69,7 +59,7 @@ class ReadyMaps(_WithFixedWeights):
         return scores
 
 
-class TrainedMaps(_WithFixedWeights):
+class TrainedMaps(WithFixedWeights):
     """The same cosine, in a space that is learnt from the corpus and from WordNet's examples."""
 
     name = "encoder"
@@ -94,7 +84,7 @@ class TrainedMaps(_WithFixedWeights):
         return _compare(SenseSpace(learnt, self.contexts, self.glosses), contexts)[0]
 
 
-class TranslatedGlosses(_WithFixedWeights):
+class TranslatedGlosses(WithFixedWeights):
     """The cosine of a sentence with each English gloss, as a multilingual encoder reads them."""
 
     name = "encoder gloss"

@@ -6,6 +6,7 @@ import numpy as np
 
 from .....indexer.corpus import Corpus
 from .....indexer.support import Array, SensedexError, require
+from ....features.pretrained.semcor import may_use
 from ....view import View
 from ..channels.channel import Channel
 from . import presets, ready
@@ -47,8 +48,7 @@ def encoder_channels(name: str, device: str | None, view: View) -> list[Channel]
 
 def uses_ready_maps(name: str, view: View, parted: bool = False) -> bool:
     """Tell whether this encoder brings what it learnt from SemCor to a view, or to its parts."""
-    require("encoder", "safetensors")
-    return bool(view.wordnet) and presets.is_preset(name) and ready.may_use(view, parted)
+    return bool(view.wordnet) and presets.is_preset(name) and may_use(view, parted)
 
 
 def sense_vectors(

@@ -1,27 +1,20 @@
-"""The maps that come with the package, and which corpora may use them.
+"""The maps that come with the package.
 
 `tools/train_maps.py` makes them from SemCor. One map of senses serves all the maps of contexts.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from .....indexer.corpus import Corpus
-from .....indexer.corpus.overlap import fingerprints
-from .....indexer.support import Array, among, owners
-from ....view import View
+from .....indexer.support import Array
 
 FOLDER = Path(__file__).parent / "maps"
-SENSES, SENTENCES = "senses", "semcor"
+SENSES = "senses"
 
 _STEP = " step"
-_CHANCE = 20
-"""Fewer sentences than this, in a corpus ten times as large, may be SemCor's by chance."""
-_WHOLE = 0.999
 
 
 def file_name(model: str) -> str:
@@ -58,46 +51,6 @@ def read(path: Path) -> dict[str, Array]:
     for name in [name for name in arrays if name + _STEP in arrays]:
         arrays[name] = arrays[name] * arrays.pop(name + _STEP)
     return arrays
-
-
-def labelled_sentences(corpus: Corpus) -> Array:
-    """Return, for each sentence, whether it has a labelled target."""
-    return np.bincount(corpus.target_sentence[corpus.labelled], minlength=corpus.sentences) > 0
-
-
-def in_semcor(corpus: Corpus) -> Array:
-    """Return, for each sentence, whether the maps learnt from the text that it is in.
-
-    Whole texts are judged, because a short sentence has no fingerprint.
-    """
-    prints, text = fingerprints(corpus), owners(corpus.passage_start)
-    known = np.bincount(text, among(prints, _semcor()))
-    return (known > np.bincount(text, prints > 0) / 2)[text]
-
-
-def may_use(view: View, parted: bool = False) -> bool:
-    """Tell whether a view has all of SemCor or none of it.
-
-    Part of SemCor is a fold, a split or a point on a curve, and the maps know the answers that
-    it holds out. `parted` asks on behalf of the view's folds and samples of labels.
-    """
-
-    def count() -> dict[str, Array]:
-        labelled = labelled_sentences(view.corpus)
-        covered = among(_semcor(), fingerprints(view.corpus)[labelled]).mean()
-        seen = labelled & in_semcor(view.corpus)
-        return {"counts": np.array([labelled.sum(), seen.sum(), covered])}
-
-    labelled, seen, covered = view.cache.get("semcor", None, count)["counts"]
-    if seen < _CHANCE and seen <= labelled / 10:
-        return True
-    return bool(covered >= _WHOLE) and not (parted or view.is_part)
-
-
-@cache
-def _semcor() -> Array:
-    """Read the fingerprints of SemCor's labelled sentences."""
-    return read(_path(SENTENCES))["fingerprints"]
 
 
 def _path(name: str) -> Path:

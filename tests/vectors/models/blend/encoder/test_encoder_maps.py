@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression  # noqa: E402
 from sensedex import Bench, SensedexError, Tagger, WordNet, fit, read_corpus  # noqa: E402
 from sensedex.evaluate import evaluate  # noqa: E402
 from sensedex.evaluate.trials import LabelSample, Trial  # noqa: E402
+from sensedex.vectors.features.pretrained.semcor import in_semcor  # noqa: E402
 from sensedex.vectors.models.blend.encoder import by_wordnet, head, lexicon, presets, ready  # noqa: E402
 from sensedex.vectors.models.blend.encoder.channel import sense_vectors, uses_ready_maps  # noqa: E402
 from sensedex.vectors.models.blend.model import Blend  # noqa: E402
@@ -95,7 +96,7 @@ def test_the_shifts_are_scikit_learns_logistic_regression():
 def test_all_of_semcor_uses_the_maps_and_has_nothing_new_for_them(semcor):
     view = IndexView(semcor)
     assert uses_ready_maps("base", view)
-    assert ready.in_semcor(view.corpus)[view.corpus.target_sentence].all()
+    assert in_semcor(view.corpus)[view.corpus.target_sentence].all()
 
 
 def test_no_part_of_semcor_uses_the_maps(semcor, own):

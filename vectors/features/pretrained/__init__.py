@@ -1,0 +1,1 @@
+"""What comes with the package, learnt from SemCor, and which corpora may use it."""

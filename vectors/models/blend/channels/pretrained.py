@@ -1,0 +1,57 @@
+"""The channel of the network that comes with the package, for English."""
+
+import numpy as np
+
+from .....indexer.support import Array
+from ....features.contexts import Contexts
+from ....features.pretrained.network import Targets, ready_network
+from ....features.pretrained.semcor import may_use
+from ....view import View
+from .channel import Learnt, WithFixedWeights
+
+# Tuned on the development data (docs/blend.md, "Settings"), with SemCor and with no corpus. The
+# first three are for the score, the typicality and the sense's count, of which the score has some
+# again. The last is for all the other channels.
+_BESIDE_LARGE = (0.23, 1.4, -0.1), 0.8
+_BESIDE_SMALL = (0.4, 1.3, 0.0), 0.65
+_LARGE_CORPUS = 50_000  # labels
+
+
+class Pretrained(WithFixedWeights):
+    """The network's score of a sense, and how typical of its word the sense is.
+
+    Its word vectors come from far more text than any sense-tagged corpus has.
+    """
+
+    name = "network"
+
+    def __init__(self, view: View) -> None:
+        large = view.inventory.counts.sum() >= _LARGE_CORPUS
+        self.weights, self.rest_weight = _BESIDE_LARGE if large else _BESIDE_SMALL
+
+    @staticmethod
+    def suits(view: View, parted: bool = False) -> bool:
+        """Tell whether a view, or each of its parts, is English and may use the network."""
+        english = view.wordnet is not None and view.wordnet.language == "en"
+        return english and may_use(view, parted)
+
+    def score(self, learnt: Learnt, contexts: Contexts) -> Array:
+        batch, network = contexts.batch, ready_network()
+        scores = np.zeros((len(batch), len(self.weights)))
+        if batch.is_semcor:
+            return scores
+        senses = network.senses(batch.label.values)[batch.label.ids]
+        known, ambiguous = (senses >= 0) & contexts.has_rivals, contexts.ambiguous
+        text = contexts.plain, contexts.sentence_start, contexts.passage_start
+        targets = Targets(*text, contexts.first[ambiguous], contexts.end[ambiguous])
+        target, senses = ambiguous.searchsorted(batch.target[known]), senses[known]
+        columns = (
+            network.scores(targets, target, senses),
+            network.weights["key typicality"][senses],
+            np.log(batch.count[known] + 0.5),
+        )
+        # A sense that the network does not know scores as the average of its rivals.
+        sizes = np.bincount(target)[target]
+        for own, column in zip(scores.T, columns, strict=True):
+            own[known] = column - np.bincount(target, column)[target] / sizes
+        return scores
