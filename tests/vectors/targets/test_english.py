@@ -44,6 +44,8 @@ def test_names_addresses_code_and_function_words_get_no_common_sense(english, te
     [
         ("He turned the old radio off.", "turn_off.v old.a radio.n"),
         ("He carried it up the hill.", "carry.v hill.n"),
+        ("He pulled the car out of the ditch.", "pull.v car.n ditch.n"),
+        ("Prices fell five per cent.", "price.n fall.v five.a percent.n"),
         ("Shops must cut prices.", "shop.n cut.v price.n"),
         ("He sold real estate.", "sell.v real_estate.n"),
     ],
@@ -75,7 +77,9 @@ def test_a_word_that_only_looks_inflected_is_not(english, form, word):
 
 def test_a_name_that_is_a_common_noun_or_has_an_adjective_keeps_that_word(english):
     assert words(english, "We asked the Committee.") == "ask.v committee.n"
+    assert words(english, "We asked this Committee.") == "ask.v committee.n"
     assert words(english, "We asked the Zorn Committee.") == "ask.v"
+    assert words(english, "We asked Zorn Tuesday.") == "ask.v tuesday.n"
     assert words(english, "We asked the Regional Zorn Committee.") == "ask.v regional.a"
     assert words(english, "We asked the Republicans.") == "ask.v republican.n"
 

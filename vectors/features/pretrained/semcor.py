@@ -25,6 +25,8 @@ def may_use(view: View, parted: bool = False) -> bool:
     """
 
     def count() -> dict[str, Array]:
+        if not view.has_corpus:  # a pack that holds no counts was made without such weights
+            return {"counts": np.array([_CHANCE, _CHANCE, 0])}
         labelled, prints = _labelled_sentences(view.corpus), fingerprints(view.corpus)
         covered = among(_semcor(), prints[labelled]).mean()
         seen = labelled & _in_semcor(view.corpus, prints)

@@ -15,7 +15,8 @@ _STEPS = {"weights": 0.05, "multiwords": 0.02}  # rounded to these, they fit in 
 def ready_weights() -> dict[str, Array]:
     """Load the tagger's and the multiwords' weights."""
     with np.load(PATH) as file:
-        return {**file} | {name: file[name] * np.float32(step) for name, step in _STEPS.items()}
+        stored = dict(file)
+    return stored | {name: stored[name] * np.float32(step) for name, step in _STEPS.items()}
 
 
 def save_weights(learnt: dict[str, Array]) -> None:
