@@ -56,7 +56,7 @@ def test_it_is_the_default_and_beats_the_cosine_on_the_sample(train, unseen):
 
 def test_its_score_on_the_standard_english_benchmark_holds(english, data):
     result = evaluate(english, read_corpus(data / "unified/ALL.data.xml"))
-    assert (result.instances, result.f1) == (7253, pytest.approx(0.746, abs=0.002))
+    assert (result.instances, result.f1) == (7253, pytest.approx(0.758, abs=0.002))
 
 
 def test_its_score_on_the_treebank_holds(pdt, data):
