@@ -162,6 +162,9 @@ class Ablated(Blend):
         stages = [[c for c in stage if c.name != self.without] for stage in (first, *later)]
         return list(filter(None, stages))
 
+    def uses_network(self, view, parted=False):
+        return self.without != "network" and super().uses_network(view, parted)
+
 
 def f1(name, result):
     """The four words count equally, as in the papers."""
@@ -172,6 +175,7 @@ def f1(name, result):
 def run(name, parts):
     bench = BENCHES[name]()
     channels = [channel.name for stage in Blend().stages(bench.view) for channel in stage]
+    channels += ["network"] * Blend().uses_network(bench.view)
     models = {"blend": Ablated() if "ablation" in parts else Blend()}
     if "accuracy" in parts:
         models |= {"SVM": Svm(), "mfs": "mfs"}

@@ -8,7 +8,6 @@ from sensedex.evaluate.trials import Bench, Trial
 from sensedex.indexer.support import Column, offsets
 from sensedex.vectors.features.pretrained import network
 from sensedex.vectors.features.pretrained.network import Targets, ready_network
-from sensedex.vectors.models.blend.channels.pretrained import Pretrained
 from sensedex.vectors.models.blend.model import Blend
 from sensedex.vectors.view import IndexView, MemoryView
 
@@ -91,8 +90,8 @@ def test_its_notice_credits_its_sources():
 def test_no_part_of_semcor_uses_it_and_signatures_say_so(semcor, data):
     view = IndexView(semcor)
     part = view.corpus.select(np.flatnonzero(view.corpus.sentence_text == 0))
-    assert Pretrained.suits(view)
-    assert not Pretrained.suits(MemoryView(part, wordnet=view.wordnet))
+    assert Blend().uses_network(view)
+    assert not Blend().uses_network(MemoryView(part, wordnet=view.wordnet))
     tested = Bench.of(semcor, data / "unified/semeval2007.data.xml")
     assert "|network:semcor|" in tested.signature(Trial(Blend()))
     assert "network:" not in Bench.of(semcor, folds=2).signature(Trial(Blend()))

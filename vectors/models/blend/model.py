@@ -6,6 +6,7 @@ from functools import cache
 from ....indexer.support import Array
 from ...batch import Batch
 from ...features.contexts import Contexts
+from ...features.pretrained.semcor import may_use
 from ...model import Model
 from ...view import View
 from .channels.channel import Channel, Examples, make_folds
@@ -53,7 +54,7 @@ class Blend(Model):
             self._last = Stage(view, training, [self._glossary(view)], self._last)
         if view.has_glossary:
             self._last = Stage(view, training, [TermDiscourse()], self._last)
-        if not self.encoder and Pretrained.suits(view):  # an encoder's maps take its place
+        if self.uses_network(view):
             network = Pretrained(view)
             self._last = Stage(view, training, [network], self._last, network.rest_weight)
 
@@ -70,9 +71,14 @@ class Blend(Model):
             first = [WordNetPrior(), Collocations(), Latent(), Gloss(), Overlap(), Classes()]
         return [first, [Discourse()]] if view.has_texts and not view.has_glossary else [first]
 
+    def uses_network(self, view: View, parted: bool = False) -> bool:
+        """Tell whether the package's network is the last stage. An encoder takes its place."""
+        english = view.wordnet is not None and view.wordnet.language == "en"
+        return english and not self.encoder and may_use(view, parted)
+
     def brings(self, view: View, parted: bool = False) -> dict[str, str]:
         if not self.encoder:
-            return {"network": "semcor"} if Pretrained.suits(view, parted) else {}
+            return {"network": "semcor"} if self.uses_network(view, parted) else {}
         from .encoder.channel import uses_ready_maps
 
         return {"maps": "semcor"} if uses_ready_maps(self.encoder, view, parted) else {}

@@ -5,7 +5,6 @@ import numpy as np
 from .....indexer.support import Array
 from ....features.contexts import Contexts
 from ....features.pretrained.network import Targets, ready_network
-from ....features.pretrained.semcor import may_use
 from ....view import View
 from .channel import Learnt, WithFixedWeights
 
@@ -28,12 +27,6 @@ class Pretrained(WithFixedWeights):
     def __init__(self, view: View) -> None:
         large = view.inventory.counts.sum() >= _LARGE_CORPUS
         self.weights, self.rest_weight = _BESIDE_LARGE if large else _BESIDE_SMALL
-
-    @staticmethod
-    def suits(view: View, parted: bool = False) -> bool:
-        """Tell whether a view, or each of its parts, is English and may use the network."""
-        english = view.wordnet is not None and view.wordnet.language == "en"
-        return english and may_use(view, parted)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         batch, network = contexts.batch, ready_network()
