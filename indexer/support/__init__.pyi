@@ -68,7 +68,6 @@ from .suggestions import (
 )
 from .threads import (
     Memo as Memo,
-    in_background as in_background,
     in_threads as in_threads,
     stoppable as stoppable,
 )

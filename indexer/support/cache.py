@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -17,10 +18,11 @@ from .array_files import ArrayFile, Arrays, is_ordinary, save_arrays
 from .errors import MISFITS, DamagedError, SensedexError
 from .feedback import log
 from .files import user_cache
-from .threads import Memo
+from .threads import Memo, stoppable
 from .version import VERSION
 
 _LOADED_AT = time.time()
+_PATIENCE = 0.2  # seconds of waiting for a lock, after which a thread looks whether to stop
 
 
 class Cache:
@@ -127,14 +129,18 @@ def _through_disk(
     outside = user_cache() / "derived" / f"{generation.name}-{place}" / key
     if (found := (_load(inside) if own else None) or _load(outside)) is not None:
         return found, True
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     writable = os.access(inside.parent if inside.parent.exists() else generation, os.W_OK)
     path = inside if own and writable else outside
     with ExitStack() as held:
         with suppress(OSError):  # the lock only saves deriving twice
             path.parent.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(f"{path}.lock"))
+            lock = FileLock(f"{path}.lock", timeout=_PATIENCE)
+            for _ in stoppable(count()):
+                with suppress(Timeout):
+                    held.enter_context(lock)
+                    break
         if (found := _load(path)) is not None:
             return found, True
         derived = derive()

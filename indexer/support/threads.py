@@ -4,7 +4,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -46,46 +45,27 @@ def in_threads(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     >>> list(in_threads([lambda: 1, lambda: 2]))
     [1, 2]
     """
-    threads = 1 if hasattr(_worker, "abandoned") else min(_cores(), _MOST_THREADS)
+    threads = 1 if hasattr(_worker, "abandoned") else min(cores(), _MOST_THREADS)
     if threads > 1 and isinstance(jobs, Sized):
-        threads = min(threads + 1, _MOST_THREADS)  # for the core of one that waits for the lock
+        threads = _MOST_THREADS  # so that no core idles while one waits for the interpreter
     ahead, later = len(jobs) if isinstance(jobs, Sized) else threads, _errors_as_jobs(jobs)
     first = list(islice(later, min(threads, 2)))
     if len(first) < 2:
         yield from (job() for job in stoppable(chain(first, later)))
         return
-    with _pool(threads) as start:
-        futures = deque()
-        for job in chain(first, later):
-            futures.append(start(job))
-            if len(futures) > ahead:
-                yield futures.popleft().result()
-        while futures:
-            yield futures.popleft().result()
-
-
-@contextmanager
-def in_background(job: Callable[[], object]) -> Iterator[None]:
-    """Get ahead with a job whose result the block will take from a `Memo`, if a core is free.
-
-    Its errors are dropped: the block meets them again when it asks for the result.
-    """
-    with _pool(1) as start:
-        if _cores() > 1 and not hasattr(_worker, "abandoned"):
-            start(job)
-        yield
-
-
-@contextmanager
-def _pool(threads: int) -> Iterator[Callable[[Callable[[], Any]], Any]]:
-    """Give a function that starts a job. At the end of the block, those that are left stop."""
     from concurrent.futures import ThreadPoolExecutor
     from contextvars import copy_context
 
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(threads, "sensedex", lambda: setattr(_worker, "abandoned", abandoned))
     try:
-        yield lambda job: pool.submit(copy_context().run, job)  # with NumPy's `errstate`
+        futures = deque()
+        for job in chain(first, later):
+            futures.append(pool.submit(copy_context().run, job))  # with NumPy's `errstate`
+            if len(futures) > ahead:
+                yield futures.popleft().result()
+        while futures:
+            yield futures.popleft().result()
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
@@ -110,5 +90,6 @@ def stoppable(steps: Iterable[T]) -> Iterator[T]:
         yield step
 
 
-def _cores() -> int:
+def cores() -> int:
+    """Count the cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,16 +1,17 @@
 """WN-LMF lexicons, read by the `wn` package and turned into compact arrays."""
 
 import lzma
+import re
 import tarfile
+import warnings
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from ..support import InputError, SensedexError, check_packing, log
+from ..support import InputError, check_packing, log, require
 from ..text.normalise import compose
 from ..text.sense_keys import key_word, normalise_key
 from .compact import compact, nested
@@ -46,8 +47,8 @@ def convert_file(path: Path) -> dict[str, Any]:
     """Convert a file's lexicons. The names of the first one's arrays start with `0.`, and so on."""
     log.info(f"reading {path.name}, which is slow only this once")
     check_packing(path)
-    with _needing_wn(path):
-        from wn import Error, lmf, project
+    require("wn", "wn")
+    from wn import Error, lmf, project
 
     try:
         lexicons: list[Any] = [
@@ -73,12 +74,14 @@ def convert_file(path: Path) -> dict[str, Any]:
 
 def installed(specifier: str) -> Any:
     """Find a lexicon in the database of `wn`, by a specifier such as `oewn:2024`."""
-    with _needing_wn(specifier):
-        import wn
+    require("wn", "wn")
+    import wn
 
-    if found := wn.lexicons(lexicon=specifier):
-        return found[0]
-    others = ", ".join(lexicon.specifier() for lexicon in wn.lexicons()) or "none"
+    # It warns of the lexicons that this one depends on, which are not needed here.
+    with warnings.catch_warnings(action="ignore", category=wn.WnWarning):
+        if found := wn.lexicons(lexicon=specifier):
+            return found[0]
+        others = ", ".join(lexicon.specifier() for lexicon in wn.lexicons()) or "none"
     raise InputError(specifier, None, f"no such file, nor a lexicon of wn's, which has {others}")
 
 
@@ -95,16 +98,9 @@ def convert_installed(lexicon: Any) -> dict[str, Any]:
     import wn
 
     with TemporaryDirectory() as folder:
-        wn.export([lexicon], path := Path(folder, "lexicon.xml"))
+        name = re.sub(r"[^\w.+-]", "-", lexicon.specifier())
+        wn.export([lexicon], path := Path(folder, f"{name}.xml"))
         return convert_file(path)
-
-
-@contextmanager
-def _needing_wn(place: object) -> Iterator[None]:
-    try:
-        yield
-    except ImportError:
-        raise SensedexError(f"reading {place} needs wn: pip install 'sensedex[wn]'") from None
 
 
 class _Sense(NamedTuple):

@@ -1,15 +1,17 @@
 """A latent space of WordNet's glosses, with a vector for each term and each synset."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...indexer.support import Arrays
+from ..algebra.products import small_products
 from ..algebra.svd import truncated_svd
 from ..algebra.weighting import unit_rows, with_values
-from ..view import View
+from ..view import IndexView, View
 from .dictionary import dictionary, of_wordnet, sparse
 
 _DIMENSIONS = 200  # tuned on the development data (docs/blend.md, "Settings")
@@ -18,6 +20,28 @@ _DIMENSIONS = 200  # tuned on the development data (docs/blend.md, "Settings")
 def gloss_space(view: View) -> Mapping[str, Any]:
     """Return the unit `term vectors` and `synset vectors`, in the order of the `dictionary`."""
     return view.shared(_read)
+
+
+@contextmanager
+def wordnet_ahead(view: View) -> Iterator[None]:
+    """Have a helper derive this and the dictionary for an index, while its corpus is being read.
+
+    The block first does the view's `spare_job`, since the helper takes longer than that reading.
+    """
+    if not (isinstance(view, IndexView) and view.wordnet and view.wordnet.in_database_files):
+        yield
+        return
+    from ...indexer.support.helper import in_helper
+
+    with in_helper(partial(_on_one_core, view)) as started:
+        if started and view.spare_job:
+            view.spare_job(view)
+        yield
+
+
+def _on_one_core(view: View) -> None:
+    with small_products():
+        gloss_space(view)
 
 
 def _read(view: View) -> Mapping[str, Any]:

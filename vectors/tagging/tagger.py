@@ -17,7 +17,7 @@ from ...indexer.support import PathName, SensedexError, check_type, in_threads
 from ...indexer.text.analyzer import language_code
 from ...indexer.text.parts_of_speech import open_class
 from ...indexer.text.words import bare_word, word_part_of_speech
-from ..disambiguator import Disambiguator, fit
+from ..disambiguator import Disambiguator, as_view, fit
 from ..grain import by_supersense
 from ..model import Model
 from ..registry import make_model
@@ -64,7 +64,9 @@ class Tagger:
             model = make_model(
                 model, window=window, seed=seed, encoder=encoder, device=device, **model_settings
             )
-            index = fit(model, index, backoff=backoff)
+            view = as_view(index)
+            view.spare_job = partial(_prepare_matching, language)
+            index = fit(model, view, backoff=backoff)
         self.disambiguator, self.view = index, index.view
         self._language = language and language_code(language)
         self.view.check_use(index.model, self._language)
@@ -256,6 +258,10 @@ class Tagger:
             return name, gloss, "", ""
         synset = wordnet.synset(label)
         return name, gloss, synset.lexicographer_file, synset.ili
+
+
+def _prepare_matching(language: str | None, view: View) -> None:
+    Matcher(view, language and language_code(language)).prepare()
 
 
 def _ambiguous_words(view: View) -> Iterator[str]:

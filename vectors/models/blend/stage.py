@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ....indexer.support import Array, Arrays, in_background, in_threads, progress
+from ....indexer.support import Array, Arrays, in_threads, progress
 from ...algebra.products import small_products
 from ...features.contexts import Contexts
 from ...features.dictionary import dictionary
+from ...features.gloss_space import wordnet_ahead
 from ...view import View
 from .channels.channel import Channel, Examples, Fold, Learnt
 from .mixing import fit_weights, gated
@@ -18,6 +19,7 @@ from .trust import few_examples_stems, trust
 T = TypeVar("T")
 
 _WORTH_THREADS = 10_000  # candidates
+_MOST_AT_ONCE = 3_000_000  # tokens; with more, channels are fitted in turn, to save memory
 
 
 class Stage:
@@ -48,9 +50,7 @@ class Stage:
     def _derive(self, view: View, training: Callable[[], tuple[Examples, list[Fold]]]) -> Arrays:
         if self.before:
             return self._learn(*training())
-        if view.wordnet:
-            dictionary(view)  # first, since a wordnet that is read whole finds candidates sooner
-        with small_products(), in_background(lambda: [c.prepare(view) for c in self.channels]):
+        with wordnet_ahead(view), small_products():
             return self._learn(*training())
 
     def _learn(self, examples: Examples, folds: list[Fold]) -> Arrays:
@@ -64,14 +64,9 @@ class Stage:
         if any(channel.counts_words for channel in self.channels):
             arrays["stems"] = few_examples_stems(examples)
             trusts = [trust(few_examples_stems(fold.training), fold.test) for fold in folds]
-        jobs: list[Callable[[], Any]] = []
-        for channel in self.channels:
-            jobs += partial(channel.learn, examples), partial(channel.cross_validate, folds)
-        running = self._run(
-            jobs, len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
-        )
-        results = list(progress(running, "Fitting blend", len(jobs)))
-        for channel, learnt, own in zip(self.channels, results[::2], results[1::2], strict=True):
+        if examples.view.wordnet:
+            dictionary(examples.view)  # whose cache, unlike a fold's, may have it
+        for channel, learnt, own in zip(self.channels, *self._fit(examples, folds), strict=True):
             if channel.counts_words:
                 own = [each * factor[:, None] for each, factor in zip(own, trusts, strict=False)]
             columns.append(own)
@@ -85,6 +80,22 @@ class Stage:
         for number, (own, test) in enumerate(zip(scores, tests, strict=True)):
             arrays[f"fold {number}"] = (gated(weights, test.batch).T * own).sum(1)
         return arrays
+
+    def _fit(self, examples: Examples, folds: list[Fold]) -> tuple[list[Arrays], list[list[Array]]]:
+        """Return what each channel learns from all the examples, and its scores for the folds."""
+        finals = [partial(channel.learn, examples) for channel in self.channels]
+        trials = [partial(channel.cross_validate, folds) for channel in self.channels]
+        if examples.batch.corpus.tokens > _MOST_AT_ONCE:
+            scores = [job() for job in progress(trials, "Trying blend", unit="channel")]
+            for fold in folds:
+                fold.forget_training()
+            return [job() for job in progress(finals, "Fitting blend", unit="channel")], scores
+        jobs: list[Callable[[], Any]] = [
+            job for both in zip(finals, trials, strict=True) for job in both
+        ]
+        is_large = len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
+        results = list(progress(self._run(jobs, is_large), "Fitting blend", len(jobs)))
+        return results[::2], results[1::2]
 
     def shares(self, contexts: Contexts) -> dict[str, Array]:
         """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""

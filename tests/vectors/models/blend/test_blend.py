@@ -214,3 +214,15 @@ def test_a_word_of_very_many_senses_is_learnt_in_groups_and_answered_as_one():
     assert training_batch(view, view.corpus).sizes.max() < 20
     ranking = fit("blend", view).rank(inline("\n".join(f"{name} item-0" for name in names)))
     assert list(ranking.answers) == [f"item-{n}" for n in range(len(names))]
+
+
+@pytest.mark.parametrize("limit", ["_WORTH_THREADS", "_MOST_AT_ONCE"])
+def test_fitting_in_threads_or_sparing_memory_gives_the_same_scores(
+    train, unseen, monkeypatch, limit
+):
+    monkeypatch.setattr("sensedex.vectors.models.blend.channels.senses._BLOCK", 50)
+    monkeypatch.setattr("sensedex.indexer.support.threads.cores", lambda: 1)
+    expected = fit("blend", MemoryView(train)).rank(unseen).scores
+    monkeypatch.setattr("sensedex.indexer.support.threads.cores", lambda: 2)
+    monkeypatch.setattr(f"sensedex.vectors.models.blend.stage.{limit}", 0)
+    np.testing.assert_array_equal(fit("blend", MemoryView(train)).rank(unseen).scores, expected)

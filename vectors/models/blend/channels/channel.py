@@ -50,6 +50,10 @@ class Fold:
     def training(self) -> Examples:
         return Examples(self.part, self.part.corpus)
 
+    def forget_training(self) -> None:
+        """Free the training set's memory. It is made again if it is needed."""
+        vars(self).pop("training", None)
+
     @cached_property
     def test(self) -> Examples:
         return Examples(self.part, self.view.corpus.select(np.flatnonzero(self.held_out)))
@@ -75,9 +79,6 @@ class Channel(ABC):
             type(self),
             {k: v for k, v in attributes.items() if k[0] != "_" and not hasattr(v, "__get__")},
         ]
-
-    def prepare(self, view: View) -> None:  # noqa: B027
-        """Start on what needs no examples, for `View.shared` to keep, while they are made."""
 
     def learn(self, examples: Examples) -> Arrays:
         """Return the arrays that `score` will need."""

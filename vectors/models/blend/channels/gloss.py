@@ -1,5 +1,7 @@
 """Channels that compare a context with what WordNet says of a sense and of its relatives."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,8 +12,7 @@ from ....features import dictionary_rows as lookup
 from ....features.contexts import Contexts, Features, falling
 from ....features.dictionary import dictionary
 from ....features.gloss_space import gloss_space
-from ....view import View
-from .channel import Channel, Learnt
+from .channel import Channel, Fold, Learnt
 
 _BLOCK = 3_000  # candidates
 
@@ -27,8 +28,10 @@ class Gloss(Channel):
     weights = (2.0, 2.5)
     norm_floor = 3  # added in quadrature to a context's norm, so that a few terms count less
 
-    def prepare(self, view: View) -> None:
-        gloss_space(view)
+    def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
+        if folds:
+            gloss_space(folds[0].view)  # whose cache, unlike a fold's, may have it
+        return super().cross_validate(folds)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         arrays, synsets = gloss_space(contexts.view), contexts.shared(lookup.synsets)

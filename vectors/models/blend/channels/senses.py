@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from .....indexer.support import (
     Array,
     Arrays,
     batches,
+    in_threads,
     offsets,
     owners,
     pick,
@@ -66,28 +68,26 @@ class SenseVectors(Channel):
         targets = targets[np.random.default_rng(0).random(len(targets)) * counts < _MOST_EXAMPLES]
         targets = targets[np.argsort(words[targets], kind="stable")]
         word_start = np.flatnonzero(np.diff(words[targets], prepend=-1, append=-1))
-        empty = (np.zeros(0, kind) for kind in (np.int64, np.int32, np.int32, np.float32))
-        tables = [tuple(empty)]
-        for some in stoppable(batches(word_start, _BLOCK) if len(targets) else ()):
-            chosen = targets[word_start[some.start] : word_start[some.stop]]
-            if len(made := self._table(examples, chosen, words[chosen])):
-                tables.append(made)
+        empty = (np.zeros(0, kind) for kind in (np.int64, np.uint8, np.uint8, np.float16))
+        blocks = (
+            targets[word_start[some.start] : word_start[some.stop]]
+            for some in (batches(word_start, _BLOCK) if len(targets) else ())
+        )
+        jobs = (partial(self._table, examples, chosen, words[chosen]) for chosen in blocks)
+        tables = [tuple(empty), *filter(None, in_threads(jobs))]
         keys, lengths, places, values = map(np.concatenate, zip(*tables, strict=True))
         return {
             "groups": np.unique(words[targets]),
             "keys": keys,
             "start": _narrow(offsets(lengths)),
             "places": _narrow(places),
-            "values": values.astype(np.float16),
+            "values": values,
         }
 
     def _table(self, examples: Examples, targets: Array, words: Array) -> tuple[Array, ...]:
-        batch, features = examples.batch, self.features(examples, targets)
-        keys, columns = np.unique(word_keys(words, features), return_inverse=True)
+        batch, (keys, matrix) = examples.batch, self._by_feature(examples, targets, words)
         if not len(keys):
             return ()
-        cells = features.value, columns.astype(np.int32), features.start.astype(np.int32)
-        matrix = csr_array(csr_array(cells, (len(targets), len(keys))).T)
         rows, start = pick(batch.start, targets)
         seen = batch.count[rows] > 0  # they come first among a target's candidates
         rows, start = rows[seen], offsets(np.add.reduceat(seen, start[:-1], dtype=np.int64))
@@ -97,7 +97,18 @@ class SenseVectors(Channel):
         sums = csr_array(matrix @ answers)
         word = np.cumsum(np.diff(keys >> 32, prepend=keys[0] >> 32) > 0)
         values = self.values(Block(start, gold, batch.count[rows], matrix, sums, word))
-        return keys, np.diff(sums.indptr), sums.indices, values
+        return keys, _narrow(sizes(sums.indptr)), _narrow(sums.indices), values.astype(np.float16)
+
+    def _by_feature(
+        self, examples: Examples, targets: Array, words: Array
+    ) -> tuple[Array, csr_array]:
+        """List the pairs of a word and a feature, and their values in a matrix (pairs, targets)."""
+        features = self.features(examples, targets)
+        start, values, keys = features.start, features.value, word_keys(words, features)
+        del features
+        keys, columns = np.unique(keys, return_inverse=True)
+        cells = values, columns.astype(np.int32), start.astype(np.int32)
+        return keys, csr_array(csr_array(cells, (len(targets), len(keys))).T)
 
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         batch, scores = contexts.batch, np.zeros(len(contexts.batch))
@@ -184,10 +195,14 @@ def _design(block: Block) -> tuple[Array, csr_array]:
     feature = owners(block.sums.indptr)
     lengths = sizes(block.features.indptr).clip(max=255).astype(np.uint8)
     order = lengths.take(feature).argsort(kind="stable")
-    rows: Any = block.features[feature[order]]
-    candidates = block.start.astype(np.int32).take(rows.indices)
-    candidates += block.sums.indices[order].repeat(sizes(rows.indptr))
-    return order, csr_array((rows.data, candidates, rows.indptr), (len(order), len(block.gold)))
+    # A weight's row is its feature's, with each example's first candidate moved on to its sense.
+    first = block.start.astype(np.int32)[block.features.indices]
+    shape = len(block.word), len(block.gold)
+    rows: Any = csr_array((block.features.data, first, block.features.indptr), shape)[
+        feature[order]
+    ]
+    rows.indices += block.sums.indices[order].astype(np.int32).repeat(sizes(rows.indptr))
+    return order, rows
 
 
 def _narrow(numbers: Array) -> Array:
