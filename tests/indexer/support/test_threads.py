@@ -8,7 +8,7 @@ from sensedex.indexer.support import in_threads, threads
 
 @pytest.fixture(params=[1, 3], autouse=True)
 def cores(request, monkeypatch):
-    monkeypatch.setattr(threads, "_cores", lambda: request.param)
+    monkeypatch.setattr(threads, "cores", lambda: request.param)
     return request.param
 
 

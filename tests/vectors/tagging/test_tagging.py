@@ -375,6 +375,6 @@ def test_batches_side_by_side_give_what_one_batch_does(tagger, monkeypatch):
     text = "\n".join(map(test.sentence, range(test.sentences)))
     whole = tagger.tag(text, unrelated="lines")
     monkeypatch.setattr(tagging, "BATCH", 50)
-    monkeypatch.setattr("sensedex.indexer.support.threads._cores", lambda: 3)
+    monkeypatch.setattr("sensedex.indexer.support.threads.cores", lambda: 3)
     assert tagger.disambiguator.model.concurrent
     assert tagger.tag(text, unrelated="lines") == whole != []

@@ -1,7 +1,7 @@
 """What contexts the senses of a class are found in, which speaks for senses without examples."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -33,6 +33,14 @@ _MOST_EXAMPLES = 1_000_000  # which bounds the time
 _BLOCK = 24_000  # candidates
 
 
+class Schedule(NamedTuple):
+    """The passes over the examples, and AdaGrad's settings for a row's mean squared gradient."""
+
+    epochs: int
+    learning_rate: float
+    initial_sum: float
+
+
 class Classes(Channel):
     """A context's vector is the sum of its features', and a synset's the sum of its traits'.
 
@@ -45,27 +53,32 @@ class Classes(Channel):
     weights = (0.4,)
     dimensions = 96
     batch_size = 256
-    learning_rate, initial_sum = 0.03, 2e-5  # AdaGrad's, for a row's mean squared gradient
+    schedule = Schedule(epochs=2, learning_rate=0.03, initial_sum=0.01)
+    # A large corpus's trial only sets the weights. On SemCor, this gives those that two epochs do.
+    trial_schedule, trial_scale = Schedule(epochs=1, learning_rate=0.035, initial_sum=2e-5), 1.3
     initial_spread = 0.02  # of the traits' vectors
 
     def __init__(self) -> None:
         self._from_wordnet = Memo()
 
-    def learn(self, examples: Examples) -> Arrays:
+    def learn(self, examples: Examples, schedule: Schedule | None = None) -> Arrays:
         synsets = examples.shared(lookup.synsets)
         rows = np.flatnonzero((examples.gold > 0) & (synsets >= 0))
         rows = rows[:: len(rows) // _MOST_EXAMPLES + 1]
         features = _matrix(examples, examples.batch.target[rows])
-        return self._learn(examples.view, [features], synsets[rows])
+        return self._learn(examples.view, [features], synsets[rows], schedule or self.schedule)
 
     def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
         if len(folds) < 2:
-            return super().cross_validate(folds)
+            trials = ((self.learn(f.training, self.trial_schedule), f.test) for f in folds)
+            return [self.trial_scale * self.score(*trial) for trial in trials]
         # A corpus this small adds little to WordNet's examples, which are costly to go through.
-        learnt = self._learn(folds[0].view, [], np.zeros(0, np.int32))
+        learnt = self._learn(folds[0].view, [], np.zeros(0, np.int32), self.schedule)
         return [self.score(learnt, fold.test) for fold in folds]
 
-    def _learn(self, view: View, features: list[csr_array], synsets: Array) -> Arrays:
+    def _learn(
+        self, view: View, features: list[csr_array], synsets: Array, schedule: Schedule
+    ) -> Arrays:
         arrays = dictionary(view)
         # Nothing else about a view changes how WordNet's examples are read.
         from_wordnet = self._from_wordnet.get(view.shared(has_punctuation), _example_features, view)
@@ -82,10 +95,11 @@ class Classes(Channel):
         table = np.zeros((shape[1], self.dimensions), np.float32)
         random.standard_normal(dtype=np.float32, out=table[width:])
         table[width:] *= self.initial_spread
-        rates = self.learning_rate * self.dimensions**0.5, self.initial_sum * self.dimensions
+        epochs, rate, initial_sum = schedule
+        rates = rate * self.dimensions**0.5, initial_sum * self.dimensions
         embeddings = Embeddings(table, *rates)
         synsets = np.append(synsets, arrays["example synsets"])
-        steps = self._batches(synsets, arrays["parts of speech"][synsets], random)
+        steps = self._batches(synsets, arrays["parts of speech"][synsets], epochs, random)
         with small_products():
             for step in stoppable(steps):
                 vectors = embeddings.forward(matrix[np.append(step, examples + synsets[step])])
@@ -110,21 +124,20 @@ class Classes(Channel):
         self,
         synsets: Array,
         parts_of_speech: Array,
+        epochs: int,
         random: np.random.Generator,
         frequent: int = 30,
         subsampling_power: float = 0.25,
-    ) -> list[Array]:
-        """Deal batches of one part of speech, thinning synsets of over `frequent` examples.
-
-        One pass does as well on held-out texts as two.
-        """
+    ) -> Iterator[Array]:
+        """Yield batches of one part of speech, thinning synsets of over `frequent` examples."""
         kept = (frequent / np.bincount(synsets)[synsets]) ** subsampling_power
-        order = random.permutation(np.flatnonzero(random.random(len(synsets)) < kept))
-        batches = []
-        for pos in np.unique(parts_of_speech[order]):
-            same = order[parts_of_speech[order] == pos]
-            batches += np.array_split(same, max(1, len(same) // self.batch_size))
-        return [batches[i] for i in random.permutation(len(batches))]
+        for _ in range(epochs):
+            order = random.permutation(np.flatnonzero(random.random(len(synsets)) < kept))
+            batches = []
+            for pos in np.unique(parts_of_speech[order]):
+                same = order[parts_of_speech[order] == pos]
+                batches += np.array_split(same, max(1, len(same) // self.batch_size))
+            yield from (batches[i] for i in random.permutation(len(batches)))
 
 
 def _features(
