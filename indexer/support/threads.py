@@ -46,8 +46,6 @@ def in_threads(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     [1, 2]
     """
     threads = 1 if hasattr(_worker, "abandoned") else min(cores(), _MOST_THREADS)
-    if threads > 1 and isinstance(jobs, Sized):
-        threads = min(threads + 1, _MOST_THREADS)  # for the core of one that waits for the lock
     ahead, later = len(jobs) if isinstance(jobs, Sized) else threads, _errors_as_jobs(jobs)
     first = list(islice(later, min(threads, 2)))
     if len(first) < 2:

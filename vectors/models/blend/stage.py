@@ -90,10 +90,14 @@ class Stage:
             for fold in folds:
                 fold.forget_training()
             return [job() for job in progress(finals, "Fitting blend", unit="channel")], scores
-        jobs: list[Callable[[], Any]] = [*reversed(finals), *trials]  # the last takes longest
+        jobs: list[Callable[[], Any]] = [
+            job for both in zip(finals, trials, strict=True) for job in both
+        ]
+        jobs = jobs[-2:] + jobs[:-2]  # the last channel takes longest
         is_large = len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
         results = list(progress(self._run(jobs, is_large), "Fitting blend", len(jobs)))
-        return results[: len(finals)][::-1], results[len(finals) :]
+        results = results[2:] + results[:2]
+        return results[::2], results[1::2]
 
     def shares(self, contexts: Contexts) -> dict[str, Array]:
         """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""

@@ -67,7 +67,10 @@ class Latent(Channel):
         cells = rarity[ids], ids, np.append(firsts, len(ids)).astype(np.int32)
         matrix = csr_array(cells, (len(firsts), len(keys)))[:, chosen]
         matrix.sum_duplicates()
-        values, axes = truncated_svd(unit_rows(matrix.sqrt()), self.dimensions)
+        del cells
+        np.sqrt(matrix.data, out=matrix.data)
+        matrix = unit_rows(matrix)
+        values, axes = truncated_svd(matrix, self.dimensions)
         counts = counts[chosen]
         vectors = unit_rows(axes * np.sqrt(values)) * np.minimum(counts / full_count, 1)[:, None]
         vectors -= counts / counts.sum() @ vectors
