@@ -36,8 +36,8 @@ class View(ABC):
     """False for a pack, which has only the inventory, the wordnet and what is in its cache."""
     version: Hashable = None
     """What tells the files that it reads from any others. None if it is only in memory."""
-    spare_job: Callable[["View"], object] | None = None
-    """What fills its cache for later, which a model may run when it would otherwise wait."""
+    spare_jobs: Sequence[Callable[["View"], object]] = ()
+    """What fills its cache for later. A model may run them where a core would otherwise idle."""
 
     def __init__(
         self, analyzer: Analyzer, unit: Unit, sources: tuple[Source, ...], cache: Cache

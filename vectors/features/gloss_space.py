@@ -1,6 +1,7 @@
 """A latent space of WordNet's glosses, with a vector for each term and each synset."""
 
-from collections.abc import Iterator, Mapping
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -26,22 +27,24 @@ def gloss_space(view: View) -> Mapping[str, Any]:
 def wordnet_ahead(view: View) -> Iterator[None]:
     """Have a helper derive this and the dictionary for an index, while its corpus is being read.
 
-    The block first does the view's `spare_job`, since the helper takes longer than that reading.
+    That takes the helper longer, so the view's first spare job is done here, and it gets the rest.
     """
     if not (isinstance(view, IndexView) and view.wordnet and view.wordnet.in_database_files):
         yield
         return
     from ...indexer.support.helper import in_helper
 
-    with in_helper(partial(_on_one_core, view)) as started:
-        if started and view.spare_job:
-            view.spare_job(view)
+    with in_helper(partial(_on_one_core, view, view.spare_jobs[1:])) as started:
+        for job in view.spare_jobs[:1] if started else ():
+            job(view)
         yield
 
 
-def _on_one_core(view: View) -> None:
+def _on_one_core(view: View, spare_jobs: Sequence[Callable[[View], object]]) -> None:
+    gc.disable()  # the process is soon over
     with small_products():
-        gloss_space(view)
+        for job in gloss_space, *spare_jobs:
+            job(view)
 
 
 def _read(view: View) -> Mapping[str, Any]:

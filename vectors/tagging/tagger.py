@@ -65,7 +65,7 @@ class Tagger:
                 model, window=window, seed=seed, encoder=encoder, device=device, **model_settings
             )
             view = as_view(index)
-            view.spare_job = partial(_prepare_matching, language)
+            view.spare_jobs = [partial(job, language) for job in (_prepare_words, _prepare_finder)]
             index = fit(model, view, backoff=backoff)
         self.disambiguator, self.view = index, index.view
         self._language = language and language_code(language)
@@ -260,8 +260,12 @@ class Tagger:
         return name, gloss, synset.lexicographer_file, synset.ili
 
 
-def _prepare_matching(language: str | None, view: View) -> None:
-    Matcher(view, language and language_code(language)).prepare()
+def _prepare_words(language: str | None, view: View) -> None:
+    Matcher(view, language and language_code(language)).lexicon.prepare()
+
+
+def _prepare_finder(language: str | None, view: View) -> None:
+    _ = Matcher(view, language and language_code(language)).finder
 
 
 def _ambiguous_words(view: View) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -90,9 +91,7 @@ class Stage:
             for fold in folds:
                 fold.forget_training()
             return [job() for job in progress(finals, "Fitting blend", unit="channel")], scores
-        jobs: list[Callable[[], Any]] = [
-            job for both in zip(finals, trials, strict=True) for job in both
-        ]
+        jobs: list[Callable[[], Any]] = [*chain.from_iterable(zip(finals, trials, strict=True))]
         jobs = jobs[-2:] + jobs[:-2]  # the last channel takes longest
         is_large = len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
         results = list(progress(self._run(jobs, is_large), "Fitting blend", len(jobs)))
