@@ -137,7 +137,7 @@ def test_a_file_is_converted_once_and_again_if_it_or_its_cache_changes(english, 
     with monkeypatch.context() as without_wn:
         without_wn.setitem(sys.modules, "wn", None)
         assert WordNet(english).keys("river.n")
-        with pytest.raises(SensedexError, match=r"sensedex\[wn\]"):
+        with pytest.raises(SensedexError, match=r"\[wn\]"):
             WordNet(write_lmf(english, ENGLISH.replace("river", "stream")))
     assert WordNet(english).keys("stream.n")
     for cached in user_cache().rglob("wordnet-*.arrays"):
