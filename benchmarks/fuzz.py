@@ -87,7 +87,7 @@ def cases(folder):
     yield "rows.json", corpus, b'[{"sentence": "A bank shut.", "word": "bank", "sense": 1}]'
     yield "rows.txt", corpus, b"word\tlemma\ttext\tsense\nbanks\tbank\tThe banks.\t1\n"
     yield "senses.vert", partial(corpus, sense_key="4"), (SAMPLES / "sketch.vert").read_bytes()
-    yield "marked.tsv", corpus, b"text\tsense\tstart\n'-A <b>bank</b>.\t2-Jan\t3-7\n"
+    yield "marked.tsv", corpus, b"text\tword\tsense\n'-A <b>bank</b>.\tbank\t2\n"
     yield "rows.xlsx", corpus, (book := workbook())
     for part in ("xl/worksheets/sheet1.xml", "xl/styles.xml", "xl/workbook.xml"):
         yield (
