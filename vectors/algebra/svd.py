@@ -53,7 +53,7 @@ def _principal_axes(tall: Callable[[slice], Array], rows: int) -> tuple[Array, A
         return block.T @ block
 
     with small_products():
-        jobs = (partial(square, first) for first in range(0, max(rows, 1), _ROWS))
+        jobs = [partial(square, first) for first in range(0, max(rows, 1), _ROWS)]
         squares, axes = np.linalg.eigh(reduce(np.add, in_threads(jobs)))
     real = np.flatnonzero(squares > _NOISE * squares.max(initial=0))[::-1]
     return np.sqrt(squares[real]), axes[:, real]

@@ -73,7 +73,7 @@ class SenseVectors(Channel):
             targets[word_start[some.start] : word_start[some.stop]]
             for some in (batches(word_start, _BLOCK) if len(targets) else ())
         )
-        jobs = (partial(self._table, examples, chosen, words[chosen]) for chosen in blocks)
+        jobs = [partial(self._table, examples, chosen, words[chosen]) for chosen in blocks]
         tables = [tuple(empty), *filter(None, in_threads(jobs))]
         keys, lengths, places, values = map(np.concatenate, zip(*tables, strict=True))
         return {
