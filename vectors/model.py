@@ -28,11 +28,6 @@ class Model(ABC):
         if getattr(self, "seed", 0) < 0:
             raise SensedexError("`seed` must be 0 or more")
 
-    @property
-    def concurrent(self) -> bool:
-        """Whether a long text's batches are to be scored side by side, in threads."""
-        return False
-
     def fit(self, view: View) -> None:
         """Learn from a view. What is costly goes through `view.cache`."""
         self.view = view

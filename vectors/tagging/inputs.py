@@ -102,11 +102,6 @@ class Input:
     format: str
     how: InputOptions
 
-    @property
-    def typed(self) -> bool:
-        """Whether someone is typing it, who wants each line answered at once."""
-        return self.path is None and sys.stdin.isatty()
-
     def lines(self) -> Iterator[str]:
         """Yield the lines with their ends as they are, so that offsets count every character."""
         if self.path is None:
@@ -126,10 +121,10 @@ class Input:
             yield from tagger.excerpts(splitter.document(prose, self.name), self.name)
         elif self.path and self.format != "plain":
             yield from self._corpus(self.path, tagger)
-        elif not self.typed:
+        elif self.path or not sys.stdin.isatty():
             passages = splitter.document(paragraphs(self.lines()), self.name)
             yield from tagger.excerpts(passages, self.name)
-        else:
+        else:  # whoever is typing wants each line answered at once
             offset = number = 0
             for line in self.lines():
                 for passage in splitter.document([Paragraph(line, offset, 1)], self.name):
@@ -259,7 +254,7 @@ def tag_inputs(
 def _answers(tagger: Tagger, input: Input, selection: Selection) -> Iterator[Tagged]:
     """Tag an input's batches. A notice names any marked words that the index lacks."""
     unknown: Counter[str] = Counter()
-    for tagged in tagger.answers(input.excerpts(tagger), selection, read_ahead=not input.typed):
+    for tagged in tagger.answers(input.excerpts(tagger), selection):
         batch = tagged.ranking.batch
         unknown.update(batch.corpus.target_word.at((batch.sizes == 0).nonzero()[0]))
         yield tagged

@@ -1,7 +1,7 @@
 """The `Tagger`, which finds the targets in new text and gives each a sense."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from ...indexer import Index
 from ...indexer.corpus import Sense, Source
 from ...indexer.corpus.builder import CorpusBuilder
 from ...indexer.corpus.glosses import describe
-from ...indexer.support import PathName, SensedexError, check_type, in_threads
+from ...indexer.support import PathName, SensedexError, check_type
 from ...indexer.text.analyzer import language_code
 from ...indexer.text.parts_of_speech import open_class
 from ...indexer.text.words import bare_word, word_part_of_speech
@@ -193,25 +193,14 @@ class Tagger:
             return chain.from_iterable(self.excerpts(each, path) for each in documents)
         return self.excerpts(chain.from_iterable(documents), path)
 
-    def answers(
-        self, batches: Iterable[Excerpt], selection: Selection, *, read_ahead: bool = True
-    ) -> Iterator[Tagged]:
-        """Answer batches in order, first finding the targets of those that do not mark them.
-
-        With `read_ahead`, and a model that allows it, several are worked on at once.
-        """
-        jobs = (self._job(corpus, selection) for corpus in batches)
-        if read_ahead and self.disambiguator.model.concurrent:
-            return in_threads(jobs)
-        return (job() for job in jobs)
-
-    def _job(self, corpus: Excerpt, selection: Selection) -> Callable[[], Tagged]:
-        # A treebank marks a target only by giving its sense, so its targets are found anew.
-        source = corpus.sources[corpus.text_source[0]]
-        if not (source.traits.treebank or source.format == "plain"):
-            return lambda: self.answer(corpus, selection)
-        _ = self.matcher.finder  # it may take long to train, and Ctrl-C reaches only this thread
-        return lambda: self.answer(self.match(corpus, join=bool(corpus.passages)), selection)
+    def answers(self, batches: Iterable[Excerpt], selection: Selection) -> Iterator[Tagged]:
+        """Answer each batch, first finding its targets if it does not mark them."""
+        for corpus in batches:
+            # A treebank marks a target only by giving its sense, so its targets are found anew.
+            source = corpus.sources[corpus.text_source[0]]
+            if source.traits.treebank or source.format == "plain":
+                corpus = self.match(corpus, join=bool(corpus.passages))
+            yield self.answer(corpus, selection)
 
     def answer(self, corpus: Excerpt, selection: Selection) -> Tagged:
         """Rank the senses of the targets that a corpus has marked, and apply a selection."""

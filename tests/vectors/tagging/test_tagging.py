@@ -370,11 +370,9 @@ def test_lines_of_json_are_the_tags_records(tagger, top, name, about):
     assert not list(tagger.answer(batch, Selection(words=["seal"])).json_lines())
 
 
-def test_batches_side_by_side_give_what_one_batch_does(tagger, monkeypatch):
+def test_many_batches_give_what_one_batch_does(tagger, monkeypatch):
     test = read_corpus(SAMPLE / "sample-test.csv")
     text = "\n".join(map(test.sentence, range(test.sentences)))
     whole = tagger.tag(text, unrelated="lines")
     monkeypatch.setattr(tagging, "BATCH", 50)
-    monkeypatch.setattr("sensedex.indexer.support.threads.cores", lambda: 3)
-    assert tagger.disambiguator.model.concurrent
     assert tagger.tag(text, unrelated="lines") == whole != []

@@ -32,10 +32,6 @@ class Blend(Model):
     device: str | None = None
     """Where the encoder runs, such as `cpu` or `cuda`."""
 
-    @property
-    def concurrent(self) -> bool:
-        return not self.encoder  # which takes all the cores by itself
-
     def fit(self, view: View) -> None:
         super().fit(view)
         # Nothing of this is made if all the stages are in the cache.
