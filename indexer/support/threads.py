@@ -2,10 +2,7 @@
 
 import os
 import threading
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -33,11 +30,8 @@ class Memo:
         return self._results[key]
 
 
-def in_threads(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+def in_threads(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
     """Run jobs side by side, starting them in order, and yield their results in that order.
-
-    A list's jobs are queued at once. An iterator's are drawn only one ahead of the threads, so it
-    may be endless, and an error in drawing one comes after the results before it.
 
     After an error or Ctrl-C no further job starts, and those that run end at their next step
     (see `stoppable`). A job's own jobs run one after another, since the cores are taken.
@@ -45,11 +39,9 @@ def in_threads(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     >>> list(in_threads([lambda: 1, lambda: 2]))
     [1, 2]
     """
-    threads = 1 if hasattr(_worker, "abandoned") else min(cores(), _MOST_THREADS)
-    ahead, later = len(jobs) if isinstance(jobs, Sized) else threads, _errors_as_jobs(jobs)
-    first = list(islice(later, min(threads, 2)))
-    if len(first) < 2:
-        yield from (job() for job in stoppable(chain(first, later)))
+    threads = min(len(jobs), cores(), _MOST_THREADS)
+    if threads < 2 or hasattr(_worker, "abandoned"):
+        yield from (job() for job in stoppable(jobs))
         return
     from concurrent.futures import ThreadPoolExecutor
     from contextvars import copy_context
@@ -57,26 +49,13 @@ def in_threads(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(threads, "sensedex", lambda: setattr(_worker, "abandoned", abandoned))
     try:
-        futures = deque()
-        for job in chain(first, later):
-            futures.append(pool.submit(copy_context().run, job))  # with NumPy's `errstate`
-            if len(futures) > ahead:
-                yield futures.popleft().result()
+        # The context has NumPy's `errstate`.
+        futures = [pool.submit(copy_context().run, job) for job in jobs]
         while futures:
-            yield futures.popleft().result()
+            yield futures.pop(0).result()
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _errors_as_jobs(jobs: Iterable[Callable[[], T]]) -> Iterator[Callable[[], T]]:
-    def fail(error: Exception) -> T:
-        raise error
-
-    try:
-        yield from jobs
-    except Exception as error:
-        yield partial(fail, error)
 
 
 def stoppable(steps: Iterable[T]) -> Iterator[T]:
