@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -150,7 +150,7 @@ def _without_gold(view: View, corpus: Corpus, morphology: bool) -> Corpus:
 def _batch(corpus: Corpus, groups: list[list[_Candidate]], chosen: Array) -> Batch:
     """Give each target the group of candidates that is `chosen` for it."""
     rows, start = pick(offsets(list(map(len, groups))), chosen)
-    cells = list(chain.from_iterable(chain.from_iterable(groups)))
+    cells: list[Any] = list(chain.from_iterable(chain.from_iterable(groups)))
     labels = Column.of(cells[::4])
     sense, count, rank = np.array([cells[1::4], cells[2::4], cells[3::4]], np.int32).take(rows, 1)
     return Batch(corpus, start, Column(labels.ids[rows], labels.values), sense, count, rank)

@@ -88,7 +88,7 @@ class Classes(Channel):
         shape = traits.shape[0], width + traits.shape[1]
         traits = csr_array((traits.data, traits.indices + width, traits.indptr), shape)
         widened = (
-            csr_array((x.data, x.indices, x.indptr), (x.shape[0], shape[1]))
+            csr_array((x.data, x.indices, x.indptr), (len(x.indptr) - 1, shape[1]))
             for x in (*features, from_wordnet)
         )
         matrix: Any = vstack([*widened, traits], "csr")
@@ -160,7 +160,7 @@ def _matrix(contexts: Contexts, targets: Array) -> csr_array:
     return csr_array((values, columns, start.astype(np.int32)), shape)
 
 
-def _example_features(view: View) -> csr_array:
+def _example_features(view: View) -> Any:
     arrays, builder = dictionary(view), CorpusBuilder(Source("WordNet", "examples"))
     for sentence, place in zip(arrays["examples"], arrays["example places"].tolist(), strict=True):
         builder.text("")
