@@ -67,7 +67,7 @@ def test_blend_depends_on_its_channels_and_not_on_readers_or_commands(semcor, mo
     monkeypatch.setattr(source_code, "_read", lambda f, at: files.add(f) or read(f, at))
     monkeypatch.setattr(
         "sensedex.indexer.support.cache._through_disk",
-        lambda *_: (defaultdict(lambda: [0], any=[1]), False),
+        lambda *_: (defaultdict(lambda: [0], any=[1], counts=[1, 1, 1]), False),
     )
     view = IndexView(semcor)
     view.cache = Cache(Path("unused"))
