@@ -1,7 +1,7 @@
 """Evaluating a fitted model on a test corpus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -12,8 +12,9 @@ from ..indexer.corpus import Corpus, Source
 from ..indexer.corpus.overlap import fingerprints
 from ..indexer.corpus.readers import CorpusLike, as_corpus
 from ..indexer.support import VERSION, Array, among, checksum, log
-from ..vectors import Disambiguator, View
+from ..vectors import Batch, Disambiguator, View
 from ..vectors.features.counted import was_counted
+from ..vectors.features.pretrained.semcor import has_semcor
 from ..vectors.registry import model_spec
 from . import wordnet_order
 from .mismatch import check_test
@@ -101,7 +102,7 @@ def evaluate(
         raise SensedexError(f"expected a model that fit has trained, not {type(fitted).__name__}")
     test = read_test(fitted.view, test)
     wanted = SenseRange.parse(senses)
-    batch, wordnet = fitted.batch(test), fitted.view.wordnet
+    batch, wordnet = batch_of_test(fitted, test), fitted.view.wordnet
     if notice := check_test(fitted.view, batch, test, wanted, file_names(test)):
         log.warning(notice)
     if wordnet and was_counted(test, wordnet):
@@ -109,6 +110,12 @@ def evaluate(
         batch = wordnet_order.without_tags(batch, wordnet, test)
     outcomes = Outcomes.of(fitted.rank(batch), test).within(wanted)
     return Evaluation.of(fitted.name, signature(fitted, wanted, digest(test)), outcomes)
+
+
+def batch_of_test(fitted: Disambiguator, test: Corpus) -> Batch:
+    """Make a test's batch, and mark it if the package's weights know some of its answers."""
+    batch = fitted.batch(test)
+    return replace(batch, is_semcor=True) if fitted.view.wordnet and has_semcor(test) else batch
 
 
 def read_test(view: View, test: CorpusLike) -> Corpus:

@@ -24,6 +24,7 @@ from ..vectors.view import IndexView, MemoryView, View
 from . import wordnet_order
 from .evaluation import (
     Evaluation,
+    batch_of_test,
     digest,
     file_names,
     overlap_notice,
@@ -278,7 +279,7 @@ def _run(job: _Job) -> list[dict[str, Any]]:
             fitted.model.fit(counted)
             morphology = getattr(trial.model, "morphology", True)
             if morphology not in batches:
-                batch = fitted.batch(test)
+                batch = batch_of_test(fitted, test)
                 if job.bench.counted and view.wordnet:
                     batch = wordnet_order.without_tags(batch, view.wordnet, test)
                 batches[morphology] = batch

@@ -43,7 +43,7 @@ class Batch:
     rank: Array
     """The place in WordNet's order, or else by frequency, from 0."""
     is_semcor: bool = False
-    """Whether it is a test on SemCor, whose answers anything that was learnt there would know."""
+    """Whether it is a test with some of SemCor, whose answers the package's weights know."""
 
     def __len__(self) -> int:
         return len(self.sense)

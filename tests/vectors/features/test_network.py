@@ -4,7 +4,10 @@ from hypothesis import given, settings, strategies as st
 
 import sensedex
 from sensedex.evaluate import wordnet_order
+from sensedex.evaluate.evaluation import batch_of_test
 from sensedex.evaluate.trials import Bench, Trial
+from sensedex.indexer.corpus import Source, concatenate
+from sensedex.indexer.corpus.builder import CorpusBuilder
 from sensedex.indexer.support import Column, offsets
 from sensedex.vectors.features.pretrained import network
 from sensedex.vectors.features.pretrained.network import Targets, ready_network
@@ -103,3 +106,24 @@ def test_it_is_silent_in_a_test_on_semcor(semcor):
     assert fitted.model.shares(batch)["network"].any()
     blind = wordnet_order.without_tags(batch, semcor.wordnet, test)
     assert not fitted.model.shares(blind)["network"].any()
+
+
+def test_it_is_silent_in_a_test_that_has_some_of_semcor(semcor, data):
+    fitted, part = sensedex.fit("blend", semcor), semcor.corpus.select(np.arange(30))
+    other = sensedex.read_corpus(data / "unified/semeval2007.data.xml")
+
+    def speaks(test):
+        return fitted.model.shares(batch_of_test(fitted, test))["network"].any()
+
+    assert speaks(other)
+    assert not speaks(part)
+    assert not speaks(concatenate([other, part]))
+
+
+@pytest.mark.parametrize("before", [[], ["the", "muddy"]])
+def test_it_passes_over_a_target_with_nothing_to_read(semcor, before):
+    builder = CorpusBuilder(Source("", "plain"))
+    builder.text("")
+    builder.target(builder.sentence(1, [*before, "_"]) + len(before), "bank.n")
+    fitted = sensedex.fit("blend", semcor)
+    assert not fitted.model.shares(fitted.batch(builder.flush()))["network"].any()

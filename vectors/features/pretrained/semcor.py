@@ -33,9 +33,15 @@ def may_use(view: View, parted: bool = False) -> bool:
         return {"counts": np.array([labelled.sum(), seen.sum(), covered])}
 
     labelled, seen, covered = view.cache.get("semcor", None, count)["counts"]
-    if seen < _CHANCE and seen <= labelled / 10:
+    if _by_chance(seen, labelled):
         return True
     return bool(covered >= _WHOLE) and not (parted or view.is_part)
+
+
+def has_semcor(corpus: Corpus) -> bool:
+    """Tell whether some of a corpus's labelled sentences are SemCor's, in whatever format."""
+    labelled = _labelled_sentences(corpus)
+    return not _by_chance((labelled & in_semcor(corpus)).sum(), labelled.sum())
 
 
 def in_semcor(corpus: Corpus) -> Array:
@@ -47,6 +53,10 @@ def save_fingerprints(semcor: Corpus) -> None:
     """Replace the package's hashes of SemCor's labelled sentences."""
     prints = fingerprints(semcor)[_labelled_sentences(semcor)]
     np.save(PATH, np.unique(prints[prints > 0]))
+
+
+def _by_chance(seen: int, labelled: int) -> bool:
+    return seen < _CHANCE and seen <= labelled / 10
 
 
 def _in_semcor(corpus: Corpus, prints: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .....indexer.support import Array
+from .....indexer.support import Array, renumber
 from ....features.contexts import Contexts
 from ....features.pretrained.network import Targets, ready_network
 from ....view import View
@@ -34,10 +34,11 @@ class Pretrained(WithFixedWeights):
         if batch.is_semcor:
             return scores
         senses = network.senses(batch.label.values)[batch.label.ids]
-        known, ambiguous = (senses >= 0) & contexts.has_rivals, contexts.ambiguous
+        readable = contexts.first < contexts.end  # a target such as `$` may have no piece
+        known = (senses >= 0) & contexts.has_rivals & readable[batch.target]
+        (rated, target), senses = renumber(batch.target[known], len(readable)), senses[known]
         text = contexts.plain, contexts.sentence_start, contexts.passage_start
-        targets = Targets(*text, contexts.first[ambiguous], contexts.end[ambiguous])
-        target, senses = ambiguous.searchsorted(batch.target[known]), senses[known]
+        targets = Targets(*text, contexts.first[rated], contexts.end[rated])
         columns = (
             network.scores(targets, target, senses),
             network.weights["key typicality"][senses],
