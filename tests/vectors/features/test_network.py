@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
+from lexicons import write_database
 
 import sensedex
 from sensedex.evaluate import wordnet_order
 from sensedex.evaluate.evaluation import batch_of_test
 from sensedex.evaluate.trials import Bench, Trial
-from sensedex.indexer.corpus import Source, concatenate
+from sensedex.indexer.corpus import Sense, Source, concatenate
 from sensedex.indexer.corpus.builder import CorpusBuilder
 from sensedex.indexer.support import Column, offsets
 from sensedex.vectors.features.pretrained import network
@@ -120,10 +121,31 @@ def test_it_is_silent_in_a_test_that_has_some_of_semcor(semcor, data):
     assert not speaks(concatenate([other, part]))
 
 
-@pytest.mark.parametrize("before", [[], ["the", "muddy"]])
-def test_it_passes_over_a_target_with_nothing_to_read(semcor, before):
+def one_target(forms):
+    """A sentence whose last token is `bank.n`."""
     builder = CorpusBuilder(Source("", "plain"))
     builder.text("")
-    builder.target(builder.sentence(1, [*before, "_"]) + len(before), "bank.n")
-    fitted = sensedex.fit("blend", semcor)
-    assert not fitted.model.shares(fitted.batch(builder.flush()))["network"].any()
+    builder.target(builder.sentence(1, forms) + len(forms) - 1, "bank.n")
+    return builder.flush()
+
+
+@pytest.mark.parametrize(
+    ("label", "forms", "is_rated"),
+    [
+        (RIVER, ["muddy", "bank"], True),
+        ("tilt", ["muddy", "bank"], False),
+        (RIVER, ["muddy", "_"], False),
+        (RIVER, ["_"], False),
+    ],
+)
+def test_it_leaves_alone_a_users_own_senses_and_what_it_cannot_read(
+    label, forms, is_rated, tmp_path, monkeypatch
+):
+    builder = CorpusBuilder(Source("", "table"))
+    builder.text("")
+    builder.target(builder.sentence(1, ["bank", "left"]), "bank.n", [Sense("bank.n", label)])
+    view = MemoryView(builder.flush(), wordnet=sensedex.WordNet(write_database(tmp_path / "toy")))
+    with_it = sensedex.fit("blend", view).rank(one_target(forms)).scores
+    monkeypatch.setattr(Blend, "uses_network", lambda *_: False)
+    without = sensedex.fit("blend", view).rank(one_target(forms)).scores
+    assert np.allclose(with_it, without) != is_rated

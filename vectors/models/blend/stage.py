@@ -1,7 +1,8 @@
 """A stage of `blend`: channels that are learnt, weighted and cached together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,8 +96,10 @@ class Stage:
     def shares(self, contexts: Contexts) -> dict[str, Array]:
         """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""
         weights, found, first = gated(self.arrays["weights"], contexts.batch), {}, 0
-        for name, share in self.before.shares(contexts).items() if self.before else ():
-            found[name] = weights[-1] * share
+        if self.before:
+            passed = reduce(and_, (channel.passes_over(contexts) for channel in self.channels))
+            kept = np.where(passed, 1, weights[-1])
+            found = {name: kept * share for name, share in self.before.shares(contexts).items()}
         factor = trust(self.arrays["stems"], contexts) if "stems" in self.arrays else 1
         for channel, scores in zip(self.channels, self._scores(contexts), strict=True):
             own = weights[first : (first := first + len(channel.weights))]

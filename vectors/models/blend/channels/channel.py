@@ -88,6 +88,10 @@ class Channel(ABC):
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         """Return scores of shape (candidates, weights), which are 0 where it knows nothing."""
 
+    def passes_over(self, contexts: Contexts) -> Array | bool:
+        """Mark the candidates that it has no say on, whose earlier scores then stay as they are."""
+        return False
+
     def cross_validate(self, folds: Sequence[Fold]) -> list[Array]:
         """Score each fold's test, having learnt from the rest.
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .....indexer.support import Array, renumber
+from ....features import dictionary_rows as lookup
 from ....features.contexts import Contexts
 from ....features.pretrained.network import Targets, ready_network
 from ....view import View
@@ -28,15 +29,15 @@ class Pretrained(WithFixedWeights):
         large = view.inventory.counts.sum() >= _LARGE_CORPUS
         self.weights, self.rest_weight = _BESIDE_LARGE if large else _BESIDE_SMALL
 
+    def passes_over(self, contexts: Contexts) -> Array:
+        return contexts.shared(_unrated)
+
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         batch, network = contexts.batch, ready_network()
         scores = np.zeros((len(batch), len(self.weights)))
-        if batch.is_semcor:
-            return scores
         senses = network.senses(batch.label.values)[batch.label.ids]
-        readable = contexts.first < contexts.end  # a target such as `$` may have no piece
-        known = (senses >= 0) & contexts.has_rivals & readable[batch.target]
-        (rated, target), senses = renumber(batch.target[known], len(readable)), senses[known]
+        known = (senses >= 0) & contexts.has_rivals & ~self.passes_over(contexts)
+        (rated, target), senses = renumber(batch.target[known], len(batch.sizes)), senses[known]
         text = contexts.plain, contexts.sentence_start, contexts.passage_start
         targets = Targets(*text, contexts.first[rated], contexts.end[rated])
         columns = (
@@ -49,3 +50,14 @@ class Pretrained(WithFixedWeights):
         for own, column in zip(scores.T, columns, strict=True):
             own[known] = column - np.bincount(target, column)[target] / sizes
         return scores
+
+
+def _unrated(contexts: Contexts) -> Array:
+    """Mark the candidates of the targets that the network must leave to the other channels.
+
+    It would always find one of WordNet's senses likelier than a sense of the user's own. And a
+    target such as `$` may have no piece to read.
+    """
+    batch = contexts.batch
+    has_own_sense = batch.total(contexts.shared(lookup.keys) < 0) > 0
+    return batch.is_semcor | has_own_sense | (contexts.first == contexts.end)[batch.target]
