@@ -185,4 +185,7 @@ def user_cache() -> Path:
     """Where downloads go, and what is derived from a read-only index. `SENSEDEX_CACHE` moves it."""
     from platformdirs import user_cache_path
 
-    return Path(os.environ.get("SENSEDEX_CACHE") or user_cache_path("sensedex"))
+    try:
+        return Path(os.environ.get("SENSEDEX_CACHE") or user_cache_path("sensedex"))
+    except RuntimeError:
+        raise SensedexError("you have no home folder; set SENSEDEX_CACHE to any folder") from None

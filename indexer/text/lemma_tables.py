@@ -6,8 +6,8 @@ A table is mapped into memory as it is.
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
@@ -15,7 +15,7 @@ import numpy as np
 import simplemma
 from simplemma.strategies import DefaultDictionaryFactory, DefaultStrategy, DictionaryFactory
 
-from ..support import Arrays, Cache, offsets, user_cache
+from ..support import Arrays, Cache, SensedexError, offsets, user_cache
 
 # An entry is _FORM, a form, _LEMMA and its lemma. Neither byte is ever part of UTF-8.
 _FORM, _LEMMA = b"\xff", b"\xfe"
@@ -29,13 +29,19 @@ def make_lemmatizer(language: str) -> simplemma.Lemmatizer:
 
 
 def _dictionary(language: str) -> Mapping[str, str]:
-    folder = user_cache() / "lemmas"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):  # a table would have to be made each time
+    if not (folder := _writable_folder()):  # a table would have to be made each time
         return DefaultDictionaryFactory().get_dictionary(language)
     settings = [language, simplemma.__version__]
     return _Table(Cache(folder).get("lemmas", settings, partial(_make_table, language)))
+
+
+def _writable_folder() -> Path | None:
+    try:
+        folder = user_cache() / "lemmas"
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, SensedexError):
+        return None
+    return folder if os.access(folder, os.W_OK) else None
 
 
 def _make_table(language: str) -> Arrays:

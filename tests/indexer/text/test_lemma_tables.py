@@ -1,6 +1,9 @@
+import platformdirs
+import pytest
 import simplemma
 from simplemma.strategies import DefaultDictionaryFactory
 
+from sensedex.indexer.support import SensedexError, user_cache
 from sensedex.indexer.text.lemma_tables import _dictionary, make_lemmatizer
 
 
@@ -26,3 +29,14 @@ def test_lemmas_are_simplemmas_whether_or_not_a_table_can_be_kept(tmp_path, monk
     (tmp_path / "file").touch()
     monkeypatch.setenv("SENSEDEX_CACHE", str(tmp_path / "file" / "cache"))
     assert [make_lemmatizer("en").lemmatize(form, "en") for form in forms] == expected
+
+
+def test_lemmas_need_no_home_folder(monkeypatch):
+    def no_home(name):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("SENSEDEX_CACHE")
+    monkeypatch.setattr(platformdirs, "user_cache_path", no_home)
+    with pytest.raises(SensedexError, match="set SENSEDEX_CACHE"):
+        user_cache()
+    assert make_lemmatizer("en").lemmatize("mice", "en") == "mouse"
