@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
+from itertools import chain
 from operator import and_
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ import numpy as np
 from ....indexer.support import Array, Arrays, in_threads, progress
 from ...algebra.products import small_products
 from ...features.contexts import Contexts
+from ...features.dictionary import dictionary
 from ...features.gloss_space import wordnet_ahead
 from ...view import View
 from .channels.channel import Channel, Examples, Fold, Learnt
@@ -64,6 +66,8 @@ class Stage:
         if any(channel.counts_words for channel in self.channels):
             arrays["stems"] = few_examples_stems(examples)
             trusts = [trust(few_examples_stems(fold.training), fold.test) for fold in folds]
+        if examples.view.wordnet:
+            dictionary(examples.view)  # whose cache, unlike a fold's, may have it
         for channel, learnt, own in zip(self.channels, *self._fit(examples, folds), strict=True):
             if channel.counts_words:
                 own = [each * factor[:, None] for each, factor in zip(own, trusts, strict=False)]
@@ -88,10 +92,12 @@ class Stage:
             for fold in folds:
                 fold.forget_training()
             return [job() for job in progress(finals, "Fitting blend", unit="channel")], scores
-        jobs: list[Callable[[], Any]] = [*reversed(finals), *trials]  # the longest comes first
+        jobs: list[Callable[[], Any]] = [*chain.from_iterable(zip(finals, trials, strict=True))]
+        jobs = jobs[-2:] + jobs[:-2]  # the last channel takes longest
         is_large = len(examples.batch) >= _WORTH_THREADS or bool(examples.view.wordnet)
         results = list(progress(self._run(jobs, is_large), "Fitting blend", len(jobs)))
-        return results[: len(finals)][::-1], results[len(finals) :]
+        results = results[2:] + results[:2]
+        return results[::2], results[1::2]
 
     def shares(self, contexts: Contexts) -> dict[str, Array]:
         """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""
