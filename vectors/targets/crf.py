@@ -51,11 +51,13 @@ class Field:
     weights: Array
     transitions: Array
 
-    def probabilities(self, sentences: Sentences) -> Array:
-        """Give each token's probability of each label, in the shape (tokens, labels)."""
-        scores = sentences.scores.astype(np.float32)
-        for feature in sentences.features.T:
-            scores += self.weights.take(feature, axis=0)
+    def probabilities(self, sentences: Sentences, described: Array | slice = slice(None)) -> Array:
+        """Give each token's probability of each label, in the shape (tokens, labels).
+
+        `described` names the tokens that the features are of. One with no choice needs none.
+        """
+        scores, shown = sentences.scores.astype(np.float32), np.ones(sentences.features.shape, bool)
+        scores[described] += as_matrix(sentences.features, shown, len(self.weights)) @ self.weights
         return marginals(scores, sentences.states, self.transitions, sentences.start)[0]
 
 
@@ -76,14 +78,14 @@ def hashed_features(
     bits: int,
 ) -> Array:
     """Give each example's features as rows among 2 ** bits, in the shape (examples, templates)."""
-    keys = hash_templates(templates.split(), attributes, places)
-    return np.array([buckets(key, bits) for key in keys]).T
+    return buckets(hash_templates(templates.split(), attributes, places).T, bits)
 
 
-def as_matrix(features: Array, shown: Array) -> csr_array:
-    """Make a matrix (examples, features) with a one for each feature that is shown."""
-    start = np.arange(len(features) + 1) * features.shape[1]
-    return csr_array((shown.astype(np.float32).ravel(), features.ravel(), start))
+def as_matrix(features: Array, shown: Array, width: int) -> csr_array:
+    """Make a matrix (examples, width) with a one for each feature that is shown."""
+    start = np.arange(len(features) + 1, dtype=np.int32) * features.shape[1]
+    cells = shown.astype(np.float32).ravel(), features.ravel(), start
+    return csr_array(cells, (len(features), width))
 
 
 def marginals(
@@ -138,7 +140,7 @@ def fit(
             batch, rows = sentences.select(order[some])
             shown = (random.random((len(rows), 1)) >= _WORD_DROPOUT) | ~lexical
             batch = batch._replace(
-                scores=batch.scores + weights.forward(as_matrix(batch.features, shown))
+                scores=batch.scores + weights.forward(as_matrix(batch.features, shown, 2**bits))
             )
             (expected, moves), (observed, gold_moves) = (
                 marginals(each.scores, batch.states, transitions, batch.start)

@@ -129,7 +129,7 @@ def learn_multiwords(features: Array, joined: Array, importance: Array) -> Array
         for first in range(0, len(order), _BATCH_SIZE):
             chosen = order[first : first + _BATCH_SIZE]
             shown = (random.random((len(chosen), 1)) >= _DROPOUT) | ~_LEXICAL
-            scores = weights.forward(crf.as_matrix(features[chosen], shown))
+            scores = weights.forward(crf.as_matrix(features[chosen], shown, 2**_BITS))
             gradient = softmax_gradient(scores, joined[chosen].astype(int))
             weights.backward(gradient * importance[chosen, None].astype(np.float32))
     return weights.table

@@ -68,19 +68,20 @@ class EnglishTagger:
         title = shape == TITLE
         shape[title] = CASELESS
         counts = _Counts(seen[form.ids], plurals[form.ids], forms.counts[form.ids])
-        sentences = _sentences(form, forms, start, text, shape, counts)
+        possible = _possible(forms)[form.ids]
+        if allowed is not None:
+            both = possible & allowed
+            possible = np.where(both.any(axis=1, keepdims=True), both, allowed)
+        undecided = np.flatnonzero(possible.sum(axis=1) > 1)
+        sentences = _sentences(form, forms, start, text, shape, counts, undecided)
         sentences.scores[:, NAME] += _NAME_BONUS * (title | np.isin(shape, (FIRST, CAPITAL)))
         # That goes double for a count noun that stands bare before a verb: `Apple hired`.
         verb_next = np.append(counts.labels[1:, VERB] > counts.labels[1:].sum(axis=1) / 2, False)
         sentences.scores[:, NAME] += _NAME_BONUS * (
             (shape == FIRST) & (counts.plurals > 0) & verb_next
         )
-        possible = _possible(forms)[form.ids]
-        if allowed is not None:
-            both = possible & allowed
-            possible = np.where(both.any(axis=1, keepdims=True), both, allowed)
         field = crf.Field(learnt["weights"], learnt["transitions"])
-        return field.probabilities(sentences.only(possible))
+        return field.probabilities(sentences.only(possible), undecided)
 
 
 def learn_word_classes(
@@ -166,8 +167,9 @@ def _sentences(
     text: Array,
     shape: Array,
     counts: _Counts,
+    described: Array | slice = slice(None),
 ) -> crf.Sentences:
-    """Describe tokens for the field."""
+    """Describe tokens for the field, with features for the `described` ones."""
     ids, (seen, plurals, word_counts) = form.ids, counts
     prior, states, keys = _priors(forms, ids, seen, word_counts), forms.states[ids], forms.keys[ids]
     token = np.arange(len(ids))
@@ -206,6 +208,7 @@ def _sentences(
     adverb = (best == ADVERB) | (states[:, OTHER] == STATES.index("NOT"))
     verbal = np.isin(best, (VERB, AUXILIARY)) | (states[:, OTHER] == STATES.index("MD"))
     places |= {"L": _last(~adverb, start), "V": _last(verbal, start)}
+    places = {name: place[described] for name, place in places.items()}
     keyed = {name: with_edge(values.astype(np.uint64) + 1) for name, values in attributes.items()}
     scores = np.log(prior + _FLOOR, dtype=np.float32)
     scores[:, NAME] = _NAME_ODDS[shape]
