@@ -20,6 +20,7 @@ HOW_TO_GET = "run `sensedex fetch wordnet`, or pass `wordnet` with the folder th
 
 _SUBFOLDERS = ("", "dict/", "wordnet/", "wordnet31/", "corpora/wordnet/", "WordNet-3.0/dict/")
 _SEARCHES_BEFORE_LOADING = 1000
+_OFFSET_DIGITS = 8
 _PAGE = 2**15
 _MAX_ZIPPED_FILE = 256 * 2**20
 # Besides its own error, zipfile raises these for an unknown method, a password or a bad name.
@@ -152,6 +153,27 @@ class SortedFile:
     @cached_property
     def _loaded(self) -> dict[str, str]:
         return {line.partition(" ")[0]: line for line in self._database.lines(self.name)}
+
+
+class DataFile(SortedFile):
+    """A sorted file whose first field is the line's own byte offset, unless it was edited."""
+
+    def line(self, first: str) -> str | None:
+        if (start := self._start(first)) is None:
+            return super().line(first)
+        end = self._content.find(b"\n", start) + 1 or len(self._content)
+        return self._content[start:end].decode(errors="replace")
+
+    def place(self, first: str) -> int:
+        if (start := self._start(first)) is None:
+            return super().place(first)
+        return self._lines_before(start) - self._licence_lines
+
+    def _start(self, offset: str) -> int | None:
+        if not (len(offset) == _OFFSET_DIGITS and offset.isdecimal()):
+            return None
+        start, expected = int(offset), f"\n{offset} ".encode()
+        return start if self._content[start - 1 : start + _OFFSET_DIGITS + 1] == expected else None
 
 
 def usual_places() -> Iterator[Path]:

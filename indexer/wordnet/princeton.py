@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ..support import InputError
 from ..text.sense_keys import key_word, normalise_key, unmarked
-from .database import FILE_NAMES, Database, SortedFile
+from .database import FILE_NAMES, Database, DataFile, SortedFile
 from .store import About, Exceptions, Store
 from .synsets import LEXICOGRAPHER_FILES, RELATIONS, Outline, Pointer, Synset, synset_name
 
@@ -31,7 +31,7 @@ class DatabaseStore(Store):
     def __init__(self, path: Path) -> None:
         self._database = files = Database(path)
         self._index = {pos: SortedFile(files, f"index.{name}") for pos, name in FILE_NAMES.items()}
-        self._data = {pos: SortedFile(files, f"data.{name}") for pos, name in FILE_NAMES.items()}
+        self._data = {pos: DataFile(files, f"data.{name}") for pos, name in FILE_NAMES.items()}
         self._keys_at: dict[str, dict[str, str]] = {}
         """For each synset's id, once its line has been read, the key of each of its lemmas."""
 

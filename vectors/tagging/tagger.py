@@ -1,6 +1,7 @@
 """The `Tagger`, which finds the targets in new text and gives each a sense."""
 
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -13,7 +14,7 @@ from ...indexer import Index
 from ...indexer.corpus import Sense, Source
 from ...indexer.corpus.builder import CorpusBuilder
 from ...indexer.corpus.glosses import describe
-from ...indexer.support import PathName, SensedexError, check_type
+from ...indexer.support import Array, PathName, SensedexError, check_type
 from ...indexer.text.analyzer import language_code
 from ...indexer.text.parts_of_speech import open_class
 from ...indexer.text.words import bare_word, word_part_of_speech
@@ -171,8 +172,10 @@ class Tagger:
 
         Without `join`, its tokens stay as they are, and one that has a lemma starts no multiword.
         """
-        matched, probability = self.matcher.find(corpus, join_lemmatised=join)
-        matched = replace(matched, word_probability=probability)
+        return self._marked(corpus, self.matcher.find(corpus, join_lemmatised=join), join)
+
+    def _marked(self, corpus: Excerpt, found: tuple[Excerpt, Array], join: bool) -> Excerpt:
+        matched = replace(found[0], word_probability=found[1], passages=corpus.passages)
         return matched.joined() if join and self.view.wordnet else matched
 
     @property
@@ -195,12 +198,29 @@ class Tagger:
 
     def answers(self, batches: Iterable[Excerpt], selection: Selection) -> Iterator[Tagged]:
         """Answer each batch, first finding its targets if it does not mark them."""
+        return (self.answer(corpus, selection) for corpus in self._with_targets(iter(batches)))
+
+    def _with_targets(self, batches: Iterator[Excerpt]) -> Iterator[Excerpt]:
         for corpus in batches:
-            # A treebank marks a target only by giving its sense, so its targets are found anew.
             source = corpus.sources[corpus.text_source[0]]
-            if source.traits.treebank or source.format == "plain":
-                corpus = self.match(corpus, join=bool(corpus.passages))
-            yield self.answer(corpus, selection)
+            is_long = corpus.passages and corpus.tokens >= self.batch_size
+            if is_long and self.matcher.is_costly and self.view.version is not None:
+                yield from self._match_ahead(chain([corpus], batches))
+            # A treebank marks a target only by giving its sense, so its targets are found anew.
+            elif source.traits.treebank or source.format == "plain":
+                yield self.match(corpus, join=bool(corpus.passages))
+            else:
+                yield corpus
+
+    def _match_ahead(self, batches: Iterator[Excerpt]) -> Iterator[Excerpt]:
+        """Have a second process find the next batches' words while this one scores."""
+        from ...indexer.support.helper import map_ahead
+
+        drawn: deque[Excerpt] = deque()
+        # The passages are slow to pickle, and finding the words does not read them.
+        bare = (drawn.append(corpus) or replace(corpus, passages=()) for corpus in batches)
+        for found in map_ahead(partial(self.matcher.find, join_lemmatised=True), bare):
+            yield self._marked(drawn.popleft(), found, join=True)
 
     def answer(self, corpus: Excerpt, selection: Selection) -> Tagged:
         """Rank the senses of the targets that a corpus has marked, and apply a selection."""

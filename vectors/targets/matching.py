@@ -28,6 +28,14 @@ class Matcher:
         self.view = view
         self.lexicon = _make_lexicon(view, language)
 
+    def __reduce__(self) -> tuple[type["Matcher"], tuple[View, str | None]]:
+        return Matcher, (self.view, self.lexicon.language)
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether finding the words of a text takes about as long as scoring them does."""
+        return isinstance(self.lexicon, EnglishLexicon)
+
     def match(self, corpus: C) -> C:
         """Mark a corpus's targets afresh, as `find` does."""
         return self.find(corpus)[0]

@@ -1,9 +1,12 @@
 """Work that threads and a helper process share is done once, and stops when it is abandoned."""
 
+import operator
+import os
+import signal
 import sys
 import threading
 from functools import partial
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 import pytest
@@ -74,3 +77,42 @@ def test_nothing_depends_on_a_helper(tmp_path, monkeypatch, capfd):
     with helper.in_helper(print) as started:
         assert not started
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_helper_does_all_items_but_the_first(monkeypatch):
+    monkeypatch.setattr(helper, "cores", lambda: 2)
+    first, *others = helper.map_ahead(operator.call, [os.getpid] * 5)
+    assert first == os.getpid()
+    assert len(others) == 4 and len(set(others) - {first}) == 1 == len(set(others))
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+@pytest.mark.parametrize("count", [0, 1, 2, 7])
+def test_mapping_ahead_gives_what_map_does(count, cores, monkeypatch):
+    monkeypatch.setattr(helper, "cores", lambda: cores)
+    assert list(helper.map_ahead(hex, range(count))) == list(map(hex, range(count)))
+
+
+def test_an_error_in_the_helper_is_met_in_its_place(capfd):
+    results = helper.map_ahead(int, ["1", "2", "three", "4"])
+    assert (next(results), next(results)) == (1, 2)
+    with pytest.raises(ValueError, match="three"):
+        next(results)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_items_of_a_killed_helper_are_done_here(monkeypatch):
+    monkeypatch.setattr(helper, "cores", lambda: 2)
+    results = helper.map_ahead(operator.call, [os.getpid] * 9)
+    os.kill([next(results), next(results)][1], signal.SIGKILL)
+    rest = list(results)
+    assert (len(rest), rest[-1]) == (7, os.getpid())
+
+
+def test_the_helper_ends_when_its_results_are_not_wanted(monkeypatch):
+    monkeypatch.setattr(helper, "cores", lambda: 2)
+    results = helper.map_ahead(operator.call, repeat(os.getpid))
+    other = [next(results), next(results)][1]
+    results.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(other, 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sensedex.indexer import read_corpus
-from sensedex.indexer.support import Column
+from sensedex.indexer.support import Column, helper
 from sensedex.vectors import Tagger
 from sensedex.vectors.targets.english import ready
 from sensedex.vectors.view import MemoryView
@@ -148,3 +148,15 @@ def test_web_text_keeps_its_word_classes(english, data, monkeypatch):
     assert figures["wrong word class"] < 0.06
     assert figures["the same, at 90 % or more"] < 0.03
     assert figures["content words tagged"] > 0.93
+
+
+def test_a_long_text_gets_the_same_tags_from_a_second_process(english, monkeypatch):
+    texts = ["The men's team gave it up.", "Interest rates rose in Turkey.", "Otters swim."] * 3
+    expected = english.tag_many(texts)
+    monkeypatch.setattr("sensedex.vectors.tagging.tagger.BATCH", 5)
+    monkeypatch.setattr(helper, "cores", lambda: 2)
+    answered = []
+    ask = helper._ask
+    monkeypatch.setattr(helper, "_ask", lambda *a: answered.append(ask(*a)) or answered[-1])
+    assert english.tag_many(texts) == expected
+    assert len(answered) > 3

@@ -99,15 +99,19 @@ class Stage:
         results = results[2:] + results[:2]
         return results[::2], results[1::2]
 
-    def shares(self, contexts: Contexts) -> dict[str, Array]:
-        """Return what each channel so far adds to the scores, in arrays of shape (candidates,)."""
+    def shares(self, contexts: Contexts, later: Sequence[Channel] = ()) -> dict[str, Array]:
+        """Return what each channel so far adds to the scores, in arrays of shape (candidates,).
+
+        `later` has the channels of the stages that follow.
+        """
         weights, found, first = gated(self.arrays["weights"], contexts.batch), {}, 0
         if self.before:
             passed = reduce(and_, (channel.passes_over(contexts) for channel in self.channels))
             kept = np.where(passed, 1, weights[-1])
-            found = {name: kept * share for name, share in self.before.shares(contexts).items()}
+            earlier = self.before.shares(contexts, [*self.channels, *later])
+            found = {name: kept * share for name, share in earlier.items()}
         factor = trust(self.arrays["stems"], contexts) if "stems" in self.arrays else 1
-        for channel, scores in zip(self.channels, self._scores(contexts), strict=True):
+        for channel, scores in zip(self.channels, self._scores(contexts, later), strict=True):
             own = weights[first : (first := first + len(channel.weights))]
             found[channel.name] = np.einsum("ci,ic->i", own, scores)
             if channel.counts_words:
@@ -115,10 +119,14 @@ class Stage:
         contexts.earlier_scores = sum(found.values(), np.zeros(len(contexts.batch)))
         return found
 
-    def _scores(self, contexts: Contexts) -> list[Array]:
+    def _scores(self, contexts: Contexts, later: Sequence[Channel]) -> list[Array]:
         pairs = zip(self.channels, self._learnt, strict=True)
         jobs = [partial(channel.score, learnt, contexts) for channel, learnt in pairs]
-        return list(self._run(jobs, len(contexts.batch) >= _WORTH_THREADS))
+        if self.before or len(contexts.batch) < _WORTH_THREADS:
+            return [job() for job in jobs]
+        ahead: list[Callable[[], Any]] = [partial(each.get_ahead, contexts) for each in later]
+        with small_products():
+            return list(in_threads([*ahead, *jobs]))[len(ahead) :]
 
     def _run(self, jobs: list[Callable[[], T]], is_large: bool) -> Iterator[T]:
         """Run the first stage's jobs side by side. Later, an encoder has its own threads."""

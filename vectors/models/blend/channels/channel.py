@@ -88,6 +88,9 @@ class Channel(ABC):
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
         """Return scores of shape (candidates, weights), which are 0 where it knows nothing."""
 
+    def get_ahead(self, contexts: Contexts) -> None:  # noqa: B027
+        """In a later stage, do beside the first what `score` will ask of `Contexts.shared`."""
+
     def passes_over(self, contexts: Contexts) -> Array | bool:
         """Mark the candidates that it has no say on, whose earlier scores then stay as they are."""
         return False

@@ -32,7 +32,13 @@ class Pretrained(WithFixedWeights):
     def passes_over(self, contexts: Contexts) -> Array:
         return contexts.shared(_unrated)
 
+    def get_ahead(self, contexts: Contexts) -> None:
+        contexts.shared(self._rate)
+
     def score(self, learnt: Learnt, contexts: Contexts) -> Array:
+        return contexts.shared(self._rate)
+
+    def _rate(self, contexts: Contexts) -> Array:
         batch, network = contexts.batch, ready_network()
         scores = np.zeros((len(batch), len(self.weights)))
         senses = network.senses(batch.label.values)[batch.label.ids]
