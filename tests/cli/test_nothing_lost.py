@@ -251,8 +251,10 @@ from sensedex.cli.main import run
 from sensedex.indexer.support import source_code
 if os.getuid() == 0:
     source_code.source_digest = lambda *_: "code"  # the package may be in a folder of root's own
+    cache, os.environ["SENSEDEX_CACHE"] = os.environ["SENSEDEX_CACHE"], os.path.abspath("roots")
     with contextlib.redirect_stdout(io.StringIO()):
         run([sys.argv[1], "./writable", *sys.argv[3:]])
+    os.environ["SENSEDEX_CACHE"] = cache
     os.setuid(65534)
 """
 

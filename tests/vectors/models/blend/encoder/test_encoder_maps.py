@@ -79,8 +79,8 @@ def test_a_corpus_moves_senses_to_where_its_labels_put_them(own, monkeypatch):
         return [Tagger(own).tag(text, words="bank")[0].sense for text in texts]
 
     assert senses() == [TILT, MONEY]
-    arrays = own.model._last.arrays
-    monkeypatch.setitem(arrays, "encoder.shifts", 0 * arrays["encoder.shifts"])
+    (learnt,) = own.model._last._learnt
+    monkeypatch.setitem(learnt, "shifts", 0 * learnt["shifts"])
     assert senses()[0] != TILT
 
 
