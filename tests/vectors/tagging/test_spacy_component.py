@@ -3,10 +3,11 @@ import shutil
 from importlib.resources import files
 
 import pytest
-import spacy
-from spacy.tokens import Doc
 
 from sensedex import Index
+
+spacy = pytest.importorskip("spacy")
+Doc = spacy.tokens.Doc
 
 SAMPLE = files("sensedex.indexer") / "data" / "sample-train.csv"
 RIVER = "She sat on the bank and watched the river."
