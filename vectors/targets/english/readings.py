@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....indexer.corpus import Corpus
-from ....indexer.support import Array, offsets, owners, pick
+from ....indexer.support import Array, offsets, owners, pick, renumber
 from ....indexer.text.words import bare_word
 from ...algebra.training import ragged_softmax
 from ...features.contexts import plain_form
@@ -20,7 +20,8 @@ from .word_classes import ADJECTIVE, NOUN, OPEN, VERB
 
 _PLAUSIBLE = 0.02  # the probability that a word needs by its class, to be considered
 
-# A softmax regression on held-out texts of SemCor gave these weights.
+# Rounded from a softmax regression on held-out texts of SemCor, with a network that had not seen
+# them. That had a weight for `-ed` and one for `-ing`, and `participle` lies between the two.
 _BY_CLASS, _BY_SENSES = 0.45, 0.31
 _TRAITS = {
     "share": 0.18,
@@ -64,7 +65,7 @@ class Readings:
         ids = corpus.form.ids
         known = classes * (forms.words != "")[ids]
         tokens = np.flatnonzero(known.sum(1) - (known * forms.shares[ids]).max(1) > _PLAUSIBLE)
-        distinct, place = np.unique(ids[tokens], return_inverse=True)
+        distinct, place = renumber(ids[tokens], len(corpus.form.values))
         by_form = [self._of(corpus.form.values[number]) for number in distinct.tolist()]
         if not (every := [reading for readings in by_form for reading in readings]):
             return Chosen(tokens[:0], np.zeros(0, object), tokens[:0], np.zeros(0))
